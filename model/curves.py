@@ -1,0 +1,101 @@
+"""The break-even chart's numbers: the bill on each TTL as one input varies."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from .cost import Bill, Estimate, estimate_plan
+from .plan import make_plan
+from .scenario import Scenario
+from .sweep import crossing, log_steps
+from .switching import on_ttl
+from .units import DAY, HOUR
+
+Axis = Literal["hit_rate", "calls_per_write", "call_gap", "tasks_per_day", "prefixes"]
+_POINTS = 25
+
+
+class Curve(NamedTuple):
+    ttl: str
+    dollars: list[float]  # per task
+    crossings: list[tuple[float, bool]]  # where it meets the uncached bill, and whether caching pays to the right
+
+
+class Curves(NamedTuple):
+    xs: list[float]
+    lines: list[Curve]
+    now: float
+    varies_volume: bool  # then only the cost of one task can be compared along the axis
+
+
+def break_even_curves(current: Estimate, axis: Axis) -> Curves:
+    scenario, model = current.plan.scenario, current.plan.model
+    by_ttl = {name: on_ttl(scenario, model, name).replace(caching="on", hit_rate=None) for name in model.ttls}
+    if axis in ("hit_rate", "calls_per_write"):
+        return _over_hits(current, by_ttl, axis == "calls_per_write")
+    return _over_traffic(current, by_ttl, axis)
+
+
+def reuse_rate(current: Estimate) -> float:
+    """The hit rate that gives this bill if every hit is a whole one."""
+    bill = current.per_task
+    if math.isclose(bill.all_writes, bill.all_reads):
+        return current.hit_rate
+    return min(1, max(0, (bill.all_writes - bill.cached + bill.dollars.pings) / (bill.all_writes - bill.all_reads)))
+
+
+def _over_hits(current: Estimate, by_ttl: dict[str, Scenario], in_calls: bool) -> Curves:
+    def position(hit_rate: float) -> float:
+        return 1 / max(1 - hit_rate, 1e-6) if in_calls else hit_rate
+
+    now = position(reuse_rate(current))
+    xs = log_steps(1, max(30, now), 2 * _POINTS) if in_calls else [step / 20 for step in range(21)]
+    lines = []
+    for name, scenario in by_ttl.items():
+        result = estimate_plan(make_plan(scenario.replace(hit_rate=1.0, keepalive_pings=0), current.plan.model))
+        bill, needed = result.per_task, result.break_even.hit_rate
+        dollars = [bill.all_reads + (bill.all_writes - bill.all_reads) * (1 / x if in_calls else 1 - x) for x in xs]
+        lines.append(Curve(name, dollars, [(position(needed), True)] if needed and position(needed) <= xs[-1] else []))
+    return Curves(xs, lines, now, False)
+
+
+def _over_traffic(current: Estimate, by_ttl: dict[str, Scenario], axis: Axis) -> Curves:
+    scenario, model = current.plan.scenario, current.plan.model
+    most_tasks = scenario.fields()["tasks_per_day"].input.high
+    # A task of one call has no gap of its own, so the gap is then the mean wait for the next task on its prefix.
+    between_tasks = axis == "call_gap" and scenario.calls_per_task == 1
+    open_seconds = scenario.active_hours * HOUR * scenario.prefixes
+
+    def bill(base: Scenario, x: float) -> Bill:
+        change: dict[str, float] = {axis: round(x) if axis == "prefixes" else x}
+        if between_tasks:
+            change = {"tasks_per_day": min(most_tasks, open_seconds / x)}
+        return estimate_plan(make_plan(base.replace(**change), model)).per_task
+
+    now = (
+        min(1000 * DAY, open_seconds / max(scenario.tasks_per_day, 1e-9)) if between_tasks else getattr(scenario, axis)
+    )
+    now = max(now, 0.01)
+    # Whole decades keep the points, and so the remembered hit rates, the same while a slider moves.
+    low = min(1.0, 10.0 ** math.floor(math.log10(now)))
+    high = max(DAY, now) if axis == "call_gap" else max(1e4, 10.0 ** math.ceil(math.log10(now)))
+    xs = {*log_steps(low, high, _POINTS), now}
+    if axis == "call_gap" and not between_tasks:  # the bill steps up where a gap reaches a lifetime
+        lifetimes = [make_plan(base, model).lifetime for base in by_ttl.values()]
+        xs |= {edge for seconds in lifetimes if seconds <= high for edge in (seconds * 0.9999, seconds)}
+    points = sorted({round(x) for x in xs} if axis == "prefixes" else xs)
+    lines = [_line(name, partial(bill, base), points) for name, base in by_ttl.items()]
+    return Curves(points, lines, now, between_tasks or axis == "tasks_per_day")
+
+
+def _line(ttl: str, bill: Callable[[float], Bill], xs: list[float]) -> Curve:
+    bills = [bill(x) for x in xs]
+    crossings = []
+    for (left, before), (right, after) in pairwise(zip(xs, bills, strict=True)):
+        if (before.saving >= 0) != (after.saving >= 0):
+            pays_right = after.saving >= 0
+            ends = (right, left) if pays_right else (left, right)
+            crossings.append((crossing(lambda x: bill(x).saving >= 0, *ends), pays_right))
+    return Curve(ttl, [found.cached for found in bills], crossings)

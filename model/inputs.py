@@ -1,0 +1,142 @@
+"""One definition per input. Widgets, link keys, flags, YAML keys and the reference page all come from it."""
+
+import difflib
+from collections.abc import Iterable
+from datetime import date
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, NamedTuple, Self, Union, get_args, get_origin, get_type_hints
+
+import msgspec
+
+from .units import Unit
+
+_UNSET_WORDS = ("", "null", "~")
+_TRUTH_WORDS = {"yes": True, "on": True, "no": False, "off": False}
+_EXAMPLES = {bool: "true or false", date: "a date such as 2027-01-02", str: "text"}
+LONGEST_TEXT = 200
+
+
+class InputError(ValueError):
+    """Something the user gave cannot be used. `field` names it."""
+
+    def __init__(self, field: str, problem: str) -> None:
+        super().__init__(field, problem)
+        self.field, self.problem = field, problem
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.problem}"
+
+
+def quoted(value: object) -> str:
+    text = " ".join(str(value).split())
+    return f"“{text[:60]}…”" if len(text) > 60 else f"“{text}”"
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(word[:LONGEST_TEXT].lower(), list(known), n=3, cutoff=0.7)
+    return f" Did you mean {' or '.join(close)}?" if close else ""
+
+
+class Input(NamedTuple):
+    """What a person needs to know about an input. It annotates a field of an `Inputs` class."""
+
+    label: str
+    help: str
+    unit: Unit | None = None
+    low: float = 0
+    high: float = 1
+
+
+class Field(NamedTuple):
+    name: str
+    input: Input
+    type: Any
+    optional: bool
+    required: bool
+    default: Any
+    checked_type: Any
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return get_args(self.type) if get_origin(self.type) is Literal else ()
+
+    @property
+    def expected(self) -> str:
+        unit = self.input.unit
+        if unit:
+            return f"{unit.example}, from {unit.show(self.input.low)} to {unit.show(self.input.high)}"
+        if self.name == "model":
+            return "a catalog id such as claude-opus-5"
+        if self.type is str:
+            return f"text of at most {LONGEST_TEXT} characters"
+        return _EXAMPLES.get(self.type) or "one of " + ", ".join(self.choices)
+
+    def clean(self, given: Any) -> Any:
+        value = given.strip() if isinstance(given, str) else given
+        try:
+            if isinstance(value, str) and self.type is not str:
+                value = self._from_text(value.lower())
+            if self.optional and value in (None, ""):
+                return None
+            return msgspec.convert(value, self.checked_type, strict=False)
+        except (ValueError, ArithmeticError):
+            raise InputError(self.name, f"{quoted(given)} is not {self.expected}.") from None
+
+    def _from_text(self, text: str) -> Any:
+        if text in _UNSET_WORDS:
+            return None
+        if self.input.unit:
+            return self.input.unit.parse(text) + 0.0  # turns -0.0 into 0.0
+        return _TRUTH_WORDS.get(text, text) if self.type is bool else text
+
+    def write(self, value: Any) -> str:
+        if value is None:
+            return ""
+        if self.input.unit:
+            return self.input.unit.write(value)
+        return str(value).lower() if self.type is bool else str(value)
+
+    def show(self, value: Any) -> str:
+        return self.input.unit.show(value) if self.input.unit and value is not None else self.write(value)
+
+
+@cache
+def _fields(owner: type[msgspec.Struct]) -> dict[str, Field]:
+    hints, found = get_type_hints(owner, include_extras=True), {}
+    for info in msgspec.structs.fields(owner):
+        kind, spec = get_args(hints[info.name])
+        optional = get_origin(kind) in (UnionType, Union) and NoneType in get_args(kind)
+        kind = checked = get_args(kind)[0] if optional else kind
+        if spec.unit:
+            checked = Annotated[kind, msgspec.Meta(ge=kind(spec.low), le=kind(spec.high))]
+        elif kind is str:
+            checked = Annotated[str, msgspec.Meta(max_length=LONGEST_TEXT)]
+        found[info.name] = Field(info.name, spec, kind, optional, info.required, info.default, checked)
+    return found
+
+
+class Inputs(msgspec.Struct, frozen=True, kw_only=True):
+    """A frozen set of inputs. Each may be given as a value or as text, and is checked on the way in."""
+
+    def __post_init__(self) -> None:
+        for name, field in self.fields().items():
+            value = getattr(self, name)
+            if value is field.default:
+                continue
+            # Sweeps copy a scenario hundreds of times, so a number that is already right skips the slow path.
+            if type(value) is field.type and field.input.unit and field.input.low <= value <= field.input.high:
+                continue
+            msgspec.structs.force_setattr(self, name, field.clean(value))
+
+    @classmethod
+    def fields(cls) -> dict[str, Field]:
+        return _fields(cls)
+
+    def replace(self, **changes: Any) -> Self:
+        return msgspec.structs.replace(self, **changes)
+
+    def as_text(self) -> dict[str, str]:
+        """The inputs that differ from their defaults, in a form that the constructor reads back exactly."""
+        values = ((field, getattr(self, name)) for name, field in self.fields().items())
+        return {field.name: field.write(value) for field, value in values if value != field.default}

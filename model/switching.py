@@ -1,0 +1,44 @@
+"""The same workload on another TTL or model, without the settings that no longer make sense there."""
+
+from .catalog import Model
+from .rates import scenario_tariff
+from .scenario import Scenario
+
+STRATEGY_INPUTS = ("caching", "history_ttl", "keepalive_pings", "padding_tokens", "stagger")
+PRICE_OVERRIDES = ("input_price", "output_price", "read_price", "write_price", "min_tokens")
+
+
+def without(scenario: Scenario, *names: str) -> Scenario:
+    return scenario.replace(**{name: scenario.fields()[name].default for name in names})
+
+
+def on_ttl(scenario: Scenario, model: Model, name: str) -> Scenario:
+    current, ttl = model.ttl(scenario.ttl), model.ttl(name)
+    if ttl is current:
+        return scenario
+    write_price = scenario.write_price
+    if write_price is not None:  # it was quoted for the old TTL
+        write_price = scenario_tariff(without(scenario, "batch", "discount"), model, current.name).base.write[ttl.name]
+    return scenario.replace(
+        ttl=ttl.name,
+        write_price=write_price,
+        lifetime=None,
+        history_ttl=None,
+        keepalive_pings=scenario.keepalive_pings if ttl.pingable else 0,
+        # A measured miss rate describes one kind of cache.
+        miss_rate=scenario.miss_rate if ttl.best_effort == current.best_effort else None,
+    )
+
+
+def on_model(scenario: Scenario, model: Model) -> Scenario:
+    """Prices that the user typed belong to the old model, so they are dropped too."""
+    ttl = model.find_ttl(scenario.ttl) or model.ttl(None)
+    keeps_mode = {"on": True, "off": model.can_switch_off, "default": model.caching == "default_on"}[scenario.caching]
+    return without(scenario, "lifetime", *PRICE_OVERRIDES).replace(
+        model=model.id,
+        ttl=ttl.name if ttl.name == scenario.ttl else None,
+        caching=scenario.caching if keeps_mode else "on",
+        history_ttl=scenario.history_ttl if model.mixed_ttls and ttl.name == scenario.ttl else None,
+        keepalive_pings=scenario.keepalive_pings if ttl.pingable else 0,
+        batch=scenario.batch and "batch" in model.modes,
+    )

@@ -1,0 +1,86 @@
+"""YAML with every scalar left as text, so that `off`, `1:30` and `010` mean what the field says they mean."""
+
+from typing import Any
+
+import yaml
+
+from .inputs import InputError, quoted
+
+MOST_BYTES = 1_000_000
+DEEPEST = 16
+MOST_VALUES = 100_000
+
+_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+class _Builder:
+    """Builds values straight from parser events, so limits hold before anything is expanded."""
+
+    def __init__(self, data: bytes | str) -> None:
+        self.events = yaml.parse(data, _Loader)
+        self.anchors: dict[str, tuple[Any, int]] = {}
+        self.values = 0
+
+    def document(self) -> Any:
+        found = [
+            self.build(next(self.events), 0) for event in self.events if isinstance(event, yaml.DocumentStartEvent)
+        ]
+        if len([document for document in found if document]) > 1:
+            raise ValueError("holds more than one YAML document")
+        return next(filter(None, found), {})
+
+    def build(self, event: Any, depth: int) -> Any:
+        line, before = _line(event), self.values
+        if depth > DEEPEST:
+            raise ValueError(f"line {line} is nested more than {DEEPEST} deep")
+        value: Any
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise ValueError(f"line {line} uses an alias that is not defined above it")
+            value, size = self.anchors[event.anchor]
+            self.values += size
+        elif isinstance(event, yaml.ScalarEvent):
+            value = event.value
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = []
+            while not isinstance(item := next(self.events), yaml.SequenceEndEvent):
+                value.append(self.build(item, depth + 1))
+        else:
+            value = self.mapping(depth)
+        self.values += 1
+        if self.values > MOST_VALUES:
+            raise ValueError(f"expands to more than {MOST_VALUES:,} values")
+        if event.anchor and not isinstance(event, yaml.AliasEvent):
+            self.anchors[event.anchor] = value, self.values - before
+        return value
+
+    def mapping(self, depth: int) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        while not isinstance(event := next(self.events), yaml.MappingEndEvent):
+            key = self.build(event, depth + 1)
+            if not isinstance(key, str) or key in found:
+                raise ValueError(f"line {_line(event)} has a repeated or unusable key, {quoted(key)}")
+            found[key] = self.build(next(self.events), depth + 1)
+        return found
+
+
+def _line(event: Any) -> int:
+    return int(event.start_mark.line) + 1
+
+
+def read_mapping(data: bytes | str, name: str) -> dict[str, Any]:
+    if len(data) > MOST_BYTES:
+        raise InputError(name, f"is larger than the limit of {MOST_BYTES // 10**6} MB.")
+    try:
+        found = _Builder(data).document()
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        where = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
+        raise InputError(name, f"is not valid YAML{where}: {error.problem}.") from None
+    except yaml.YAMLError:
+        raise InputError(name, "is not text in UTF-8 or UTF-16.") from None
+    except ValueError as error:
+        raise InputError(name, f"{error}.") from None
+    if not isinstance(found, dict):
+        raise InputError(name, "must hold lines of the form “name: value”.")
+    return found

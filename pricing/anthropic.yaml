@@ -1,0 +1,260 @@
+shared:
+  provider: Anthropic
+  source: genai-prices 0.4.2 and litellm 1.115.1
+  checked_on: 2027-01-02
+  url: https://platform.claude.com/docs/en/about-claude/pricing
+  id_prefixes: [anthropic/, anthropic., global.anthropic.]
+  regional_prefixes: [us.anthropic., eu.anthropic., au.anthropic., jp.anthropic., apac.anthropic.]
+  caching: opt_in
+  ttls:
+    5m: {}
+    1h: {}
+  mixed_ttls: true
+  max_breakpoints: 4
+  lookback_blocks: 20
+  lookback_merges_tool_runs: true
+  modes:
+    batch: {factor: 0.5, note: "Hits inside a batch are best effort, from 30% to 98%."}
+    regional: {factor: 1.1}
+models:
+  claude-fable-5-2:
+    name: Claude Fable 5.2
+    context_window: 1000000
+    aliases: [claude-fable-5.2, claude-5.2-fable]
+    min_tokens: 512
+    modes: {fast: {factor: 2}}
+    usd_per_mtok:
+      - {input: 8, output: 40, read: 0.2, write: {5m: 10, 1h: 16}}
+  claude-fable-5-1:
+    name: Claude Fable 5.1
+    context_window: 1000000
+    aliases: [claude-fable-5.1, claude-5.1-fable]
+    min_tokens: 512
+    usd_per_mtok:
+      - {input: 10, output: 50, read: 0.25, write: {5m: 12.5, 1h: 20}}
+  claude-fable-5:
+    name: Claude Fable 5
+    context_window: 1000000
+    min_tokens: 512
+    usd_per_mtok:
+      - {input: 10, output: 50, read: 1, write: {5m: 12.5, 1h: 20}}
+  claude-mythos-5-2:
+    name: Claude Mythos 5.2
+    context_window: 1000000
+    aliases: [claude-mythos-5.2, claude-5.2-mythos]
+    min_tokens: 512
+    modes: {fast: {factor: 2}}
+    notes: [Availability is limited.]
+    usd_per_mtok:
+      - {input: 8, output: 40, read: 0.2, write: {5m: 10, 1h: 16}}
+  claude-opus-5-6:
+    name: Claude Opus 5.6
+    context_window: 1000000
+    aliases: [claude-opus-5.6, claude-5.6-opus]
+    min_tokens: 512
+    modes: {fast: {factor: 2}}
+    source: genai-prices 0.4.2
+    unconfirmed:
+      - The minimum length is not published; 512 tokens is assumed, as on version 5.5.
+      - The cache prices come from one dataset only.
+    usd_per_mtok:
+      - {input: 4, output: 20, read: 0.2, write: {5m: 5, 1h: 8}}
+  claude-opus-5-5:
+    name: Claude Opus 5.5
+    context_window: 1000000
+    aliases: [claude-opus-5.5, claude-5.5-opus]
+    min_tokens: 512
+    modes: {fast: {factor: 2}}
+    usd_per_mtok:
+      - {input: 4, output: 20, read: 0.2, write: {5m: 5, 1h: 8}}
+  claude-opus-5:
+    name: Claude Opus 5
+    context_window: 1000000
+    min_tokens: 512
+    modes: {fast: {factor: 2}}
+    usd_per_mtok:
+      - {input: 5, output: 25, read: 0.5, write: {5m: 6.25, 1h: 10}}
+  claude-opus-4-8:
+    name: Claude Opus 4.8
+    context_window: 1000000
+    aliases: [claude-opus-4.8, claude-4.8-opus]
+    min_tokens: 1024
+    modes: {fast: {factor: 2}}
+    usd_per_mtok:
+      - {input: 5, output: 25, read: 0.5, write: {5m: 6.25, 1h: 10}}
+  claude-opus-4-7:
+    name: Claude Opus 4.7
+    context_window: 1000000
+    aliases: [claude-opus-4.7, claude-4.7-opus]
+    min_tokens: 2048
+    notes: ["On Bedrock the documented minimum is 4,096 tokens."]
+    usd_per_mtok:
+      - {input: 5, output: 25, read: 0.5, write: {5m: 6.25, 1h: 10}}
+  claude-opus-4-6:
+    name: Claude Opus 4.6
+    context_window: 1000000
+    aliases: [claude-opus-4.6, claude-4.6-opus]
+    min_tokens: 4096
+    usd_per_mtok:
+      - {input: 5, output: 25, read: 0.5, write: {5m: 6.25, 1h: 10},
+         long_context: {above_tokens: 200000, input: 10, output: 37.5, read: 1, write: {5m: 12.5, 1h: 20}}}
+      - {from: 2026-03-13, input: 5, output: 25, read: 0.5, write: {5m: 6.25, 1h: 10}}
+  claude-sonnet-5-6:
+    name: Claude Sonnet 5.6
+    context_window: 1000000
+    aliases: [claude-sonnet-5.6, claude-5.6-sonnet]
+    min_tokens: 512
+    source: genai-prices 0.4.2
+    unconfirmed:
+      - The minimum length is not published; 512 tokens is assumed, as on version 5.5.
+      - The cache prices come from one dataset only.
+    usd_per_mtok:
+      - {input: 2, output: 10, read: 0.1, write: {5m: 2.5, 1h: 4}}
+  claude-sonnet-5-5:
+    name: Claude Sonnet 5.5
+    context_window: 1000000
+    aliases: [claude-sonnet-5.5, claude-5.5-sonnet]
+    min_tokens: 512
+    usd_per_mtok:
+      - {input: 2, output: 10, read: 0.1, write: {5m: 2.5, 1h: 4}}
+  claude-sonnet-5:
+    name: Claude Sonnet 5
+    context_window: 1000000
+    min_tokens: 1024
+    usd_per_mtok:
+      - {input: 2, output: 10, read: 0.2, write: {5m: 2.5, 1h: 4}}
+  claude-sonnet-4-6:
+    name: Claude Sonnet 4.6
+    context_window: 1000000
+    aliases: [claude-sonnet-4.6, claude-4.6-sonnet]
+    min_tokens: 1024
+    unconfirmed: ["The documented minimum is 1,024 tokens, but users have measured 2,048."]
+    usd_per_mtok:
+      - {input: 3, output: 15, read: 0.3, write: {5m: 3.75, 1h: 6},
+         long_context: {above_tokens: 200000, input: 6, output: 22.5, read: 0.6, write: {5m: 7.5, 1h: 12}}}
+      - {from: 2026-03-13, input: 3, output: 15, read: 0.3, write: {5m: 3.75, 1h: 6}}
+  claude-haiku-5-5:
+    name: Claude Haiku 5.5
+    context_window: 1000000
+    aliases: [claude-haiku-5.5, claude-5.5-haiku]
+    min_tokens: 512
+    unconfirmed: ["Cached tokens are taken to count toward the 100,000-token price tier."]
+    usd_per_mtok:
+      - {input: 0.1, output: 0.5, read: 0.01, write: {5m: 0.125, 1h: 0.2},
+         long_context: {above_tokens: 100000, input: 0.5, output: 2.5, read: 0.05, write: {5m: 0.625, 1h: 1}}}
+  claude-haiku-4-5:
+    name: Claude Haiku 4.5
+    context_window: 200000
+    aliases: [claude-haiku-4.5, claude-4.5-haiku]
+    min_tokens: 4096
+    usd_per_mtok:
+      - {input: 1, output: 5, read: 0.1, write: {5m: 1.25, 1h: 2}}
+
+  # Older models, kept so that logs can be priced.
+  claude-opus-4-5:
+    name: Claude Opus 4.5
+    listed: false
+    context_window: 200000
+    source: genai-prices 0.4.2
+    aliases: [claude-opus-4.5, claude-4.5-opus]
+    min_tokens: 4096
+    usd_per_mtok:
+      - {input: 5, output: 25, read: 0.5, write: {5m: 6.25, 1h: 10}}
+  claude-sonnet-4-5:
+    name: Claude Sonnet 4.5
+    listed: false
+    context_window: 200000
+    source: genai-prices 0.4.2
+    aliases: [claude-sonnet-4.5, claude-4.5-sonnet]
+    min_tokens: 1024
+    usd_per_mtok:
+      - {input: 3, output: 15, read: 0.3, write: {5m: 3.75, 1h: 6},
+         long_context: {above_tokens: 200000, input: 6, output: 22.5, read: 0.6, write: {5m: 7.5, 1h: 12}}}
+  claude-opus-4-1:
+    name: Claude Opus 4.1
+    listed: false
+    context_window: 200000
+    source: genai-prices 0.4.2
+    aliases: [claude-opus-4.1, claude-4.1-opus]
+    min_tokens: 1024
+    modes: {regional: {factor: 1}}
+    usd_per_mtok:
+      - {input: 15, output: 75, read: 1.5, write: {5m: 18.75, 1h: 30}}
+  claude-opus-4:
+    name: Claude Opus 4
+    listed: false
+    context_window: 200000
+    source: genai-prices 0.4.2
+    aliases: [claude-opus-4-0, claude-4-opus]
+    min_tokens: 1024
+    modes: {regional: {factor: 1}}
+    usd_per_mtok:
+      - {input: 15, output: 75, read: 1.5, write: {5m: 18.75, 1h: 30}}
+  claude-sonnet-4:
+    name: Claude Sonnet 4
+    listed: false
+    context_window: 200000
+    source: genai-prices 0.4.2
+    aliases: [claude-sonnet-4-0, claude-4-sonnet]
+    min_tokens: 1024
+    modes: {regional: {factor: 1}}
+    usd_per_mtok:
+      - {input: 3, output: 15, read: 0.3, write: {5m: 3.75, 1h: 6}}
+  claude-3-7-sonnet:
+    name: Claude Sonnet 3.7
+    listed: false
+    context_window: 200000
+    source: genai-prices 0.4.2
+    aliases: [claude-3-7-sonnet-latest, "claude-3.7-sonnet:thinking", claude-sonnet-3.7, claude-3.7-sonnet]
+    min_tokens: 1024
+    modes: {regional: {factor: 1}}
+    usd_per_mtok:
+      - {input: 3, output: 15, read: 0.3, write: {5m: 3.75, 1h: 6}}
+  claude-3-5-sonnet:
+    name: Claude Sonnet 3.5
+    listed: false
+    context_window: 200000
+    source: genai-prices 0.4.2
+    aliases: [claude-3-5-sonnet-latest, claude-sonnet-3.5, claude-3.5-sonnet]
+    min_tokens: 1024
+    modes: {regional: {factor: 1}}
+    usd_per_mtok:
+      - {input: 3, output: 15, read: 0.3, write: {5m: 3.75, 1h: 6}}
+  claude-3-5-haiku:
+    name: Claude Haiku 3.5
+    listed: false
+    context_window: 200000
+    source: genai-prices 0.4.2
+    aliases: [claude-3-5-haiku-latest, claude-haiku-3.5, claude-3.5-haiku]
+    min_tokens: 2048
+    modes: {regional: {factor: 1}}
+    usd_per_mtok:
+      - {input: 0.8, output: 4, read: 0.08, write: {5m: 1, 1h: 1.6}}
+  claude-3-opus:
+    name: Claude Opus 3
+    listed: false
+    context_window: 200000
+    source: genai-prices 0.4.2
+    aliases: [claude-3-opus-latest]
+    min_tokens: 1024
+    modes: {regional: {factor: 1}}
+    usd_per_mtok:
+      - {input: 15, output: 75, read: 1.5, write: {5m: 18.75, 1h: 30}}
+  claude-3-sonnet:
+    name: Claude Sonnet 3
+    listed: false
+    context_window: 200000
+    source: genai-prices 0.4.2
+    min_tokens: 1024
+    modes: {regional: {factor: 1}}
+    usd_per_mtok:
+      - {input: 3, output: 15, read: 0.3, write: {5m: 3.75, 1h: 6}}
+  claude-3-haiku:
+    name: Claude Haiku 3
+    listed: false
+    context_window: 200000
+    source: genai-prices 0.4.2
+    min_tokens: 2048
+    modes: {regional: {factor: 1}}
+    usd_per_mtok:
+      - {input: 0.25, output: 1.25, read: 0.03, write: {5m: 0.3, 1h: 0.5}}

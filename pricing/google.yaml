@@ -1,0 +1,189 @@
+shared:
+  provider: Google
+  source: genai-prices 0.4.2 and litellm 1.115.1
+  checked_on: 2027-01-02
+  url: https://ai.google.dev/gemini-api/docs/pricing
+  id_prefixes: [google/, models/, gemini/]
+  caching: automatic
+  min_tokens: 4096
+  ttls:
+    # No lifetime is published. One user measured 98%, 83% and 74% hits at gaps up to 1, 3 and 5 minutes.
+    auto: {lifetime: 5m, miss_rate: 15%, best_effort: true, free_writes: true}
+  modes:
+    batch: {factor: 0.5}
+    flex: {factor: 0.5}
+    fast: {factor: 1.8}
+families:
+  gemini_4:
+    fresh_tail_tokens: 2050
+    unconfirmed: ["That the last 2,050 tokens of a prompt are never read comes from third-party tests."]
+  gemini_3:
+    ttls:
+      explicit:
+        lifetime: 1h
+        renews: false
+        stored: true
+        free_writes: true
+        unconfirmed: The storage price is second-hand, and creation is billed as input, as on Vertex AI.
+models:
+  gemini-4-carbon:
+    name: Gemini 4 Carbon
+    context_window: 1048576
+    family: gemini_4
+    usd_per_mtok:
+      - {input: 2, output: 10, read: 0.1}
+      - {from: 2026-12-01, input: 4, output: 20, read: 0.2}
+  gemini-4-neon:
+    name: Gemini 4 Neon
+    context_window: 1048576
+    family: gemini_4
+    coming: {on: 2027-01-12, what: "Vertex AI starts to bill writes; see vertex/gemini-4-neon"}
+    usd_per_mtok:
+      - {input: 3, output: 15, read: 0.15}
+  gemini-4-hydrogen:
+    name: Gemini 4 Hydrogen
+    context_window: 1048576
+    family: gemini_4
+    coming: {on: 2027-01-12, what: "Vertex AI starts to bill writes; see vertex/gemini-4-hydrogen"}
+    usd_per_mtok:
+      - {input: 1.5, output: 7.5, read: 0.075}
+  gemini-3.8-flash:
+    name: Gemini 3.8 Flash
+    context_window: 1000000
+    family: gemini_3
+    notes: ["On Vertex AI the implicit minimum is 6,144 tokens."]
+    source: genai-prices 0.4.2
+    usd_per_mtok:
+      - {input: 0.75, output: 3.75, read: 0.075, storage_per_hour: 0.5}
+      - {from: 2027-01-01, input: 1.5, output: 7.5, read: 0.15, storage_per_hour: 1}
+  gemini-3.5-flash:
+    name: Gemini 3.5 Flash
+    context_window: 1000000
+    family: gemini_3
+    unconfirmed: ["No storage price or batch rule was found; those of 3.8 Flash are assumed."]
+    usd_per_mtok:
+      - {input: 1.5, output: 9, read: 0.15, storage_per_hour: 1}
+  gemini-3.5-flash-lite:
+    name: Gemini 3.5 Flash-Lite
+    context_window: 1000000
+    family: gemini_3
+    unconfirmed: ["The minimum is the family rule on Vertex AI; the Gemini API does not list this model."]
+    modes: {batch: {factor: 0.5, read_factor: 0.666667}}
+    usd_per_mtok:
+      - {input: 0.3, output: 2.5, read: 0.03, storage_per_hour: 1}
+  gemini-3.1-pro-preview:
+    name: Gemini 3.1 Pro Preview
+    context_window: 1048576
+    family: gemini_3
+    modes: {batch: {factor: 0.5, read_factor: 1}}
+    notes: ["On Vertex AI the implicit minimum is 6,144 tokens."]
+    usd_per_mtok:
+      - {input: 2, output: 12, read: 0.2, storage_per_hour: 4.5,
+         long_context: {above_tokens: 200000, input: 4, output: 18, read: 0.4}}
+  gemini-3.1-flash-lite:
+    name: Gemini 3.1 Flash-Lite
+    context_window: 1000000
+    retires_on: 2027-05-07
+    family: gemini_3
+    aliases: [gemini-3.1-flash-lite-preview]
+    unconfirmed: ["The minimum is the family rule on Vertex AI; the Gemini API does not list this model."]
+    usd_per_mtok:
+      - {input: 0.25, output: 1.5, read: 0.025, storage_per_hour: 1}
+  vertex/gemini-4-neon:
+    name: Gemini 4 Neon on Vertex AI
+    family: gemini_4
+    context_window: 1048576
+    source: genai-prices 0.4.2 (price comments)
+    url: https://cloud.google.com/vertex-ai/generative-ai/pricing
+    unconfirmed: [How long a billed write lives is not published.]
+    usd_per_mtok:
+      - {input: 3, output: 15, read: 0.15}
+      - {from: 2027-01-12, input: 3, output: 15, read: 0.15, write: {auto: 3.75}}
+  vertex/gemini-4-hydrogen:
+    name: Gemini 4 Hydrogen on Vertex AI
+    family: gemini_4
+    context_window: 1048576
+    source: genai-prices 0.4.2 (price comments)
+    url: https://cloud.google.com/vertex-ai/generative-ai/pricing
+    unconfirmed: [How long a billed write lives is not published.]
+    usd_per_mtok:
+      - {input: 1.5, output: 7.5, read: 0.075}
+      - {from: 2027-01-12, input: 1.5, output: 7.5, read: 0.075, write: {auto: 1.875}}
+
+  # Older models, kept so that logs can be priced.
+  gemini-4-argon:
+    name: Gemini 4 Argon
+    listed: false
+    context_window: 1048576
+    source: genai-prices 0.4.2
+    family: gemini_4
+    usd_per_mtok:
+      - {input: 2, output: 10, read: 0.1}
+      - {from: 2026-12-01, input: 4, output: 20, read: 0.2}
+  gemini-3.7-flash:
+    name: Gemini 3.7 Flash
+    listed: false
+    context_window: 1000000
+    source: genai-prices 0.4.2
+    usd_per_mtok:
+      - {input: 0.75, output: 3.75, read: 0.075}
+      - {from: 2027-01-01, input: 1.5, output: 7.5, read: 0.15}
+  gemini-3.6-flash:
+    name: Gemini 3.6 Flash
+    listed: false
+    context_window: 1000000
+    source: genai-prices 0.4.2
+    usd_per_mtok:
+      - {input: 0.75, output: 3.75, read: 0.075}
+      - {from: 2027-01-01, input: 1.5, output: 7.5, read: 0.15}
+  gemini-3-pro-preview:
+    name: Gemini 3 Pro Preview
+    listed: false
+    source: genai-prices 0.4.2
+    usd_per_mtok:
+      - {input: 2, output: 12, read: 0.2,
+         long_context: {above_tokens: 200000, input: 4, output: 18, read: 0.4}}
+  gemini-3-flash-preview:
+    name: Gemini 3 Flash Preview
+    listed: false
+    context_window: 1000000
+    source: genai-prices 0.4.2
+    usd_per_mtok:
+      - {input: 0.5, output: 3, read: 0.05}
+  gemini-2.5-pro:
+    name: Gemini 2.5 Pro
+    listed: false
+    source: genai-prices 0.4.2
+    min_tokens: 2048
+    unconfirmed: [The minimum length of this retired model was not checked.]
+    usd_per_mtok:
+      - {input: 1.25, output: 10, read: 0.125,
+         long_context: {above_tokens: 200000, input: 2.5, output: 15, read: 0.25}}
+      - {from: 2026-12-01, input: 0.75, output: 3.75, read: 0.075}
+      - {from: 2027-01-01, input: 1.5, output: 7.5, read: 0.15}
+  gemini-2.5-flash:
+    name: Gemini 2.5 Flash
+    listed: false
+    context_window: 1048576
+    source: genai-prices 0.4.2
+    min_tokens: 1024
+    unconfirmed: [The minimum length of this retired model was not checked.]
+    usd_per_mtok:
+      - {input: 0.3, output: 2.5, read: 0.03}
+  gemini-2.5-flash-lite:
+    name: Gemini 2.5 Flash-Lite
+    listed: false
+    context_window: 1000000
+    source: genai-prices 0.4.2
+    min_tokens: 1024
+    unconfirmed: [The minimum length of this retired model was not checked.]
+    usd_per_mtok:
+      - {input: 0.1, output: 0.4, read: 0.01}
+  gemini-2.0-flash:
+    name: Gemini 2.0 Flash
+    listed: false
+    context_window: 1000000
+    source: genai-prices 0.4.2
+    unconfirmed: [The minimum length of this retired model was not checked.]
+    usd_per_mtok:
+      - {input: 0.1, output: 0.4, read: 0.025}

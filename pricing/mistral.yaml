@@ -1,0 +1,43 @@
+shared:
+  provider: Mistral
+  source: genai-prices 0.4.2 and litellm 1.115.1
+  checked_on: 2027-01-02
+  url: https://docs.mistral.ai/models
+  id_prefixes: [mistralai/, mistral/]
+  caching: by_key
+  ttls:
+    auto: {lifetime: 5m, miss_rate: 10%, best_effort: true, free_writes: true}
+  min_tokens: 64
+  step_tokens: 64
+  modes:
+    batch: {factor: 0.5}
+  notes: [Caching is switched on by sending prompt_cache_key.]
+models:
+  mistral-large-4:
+    name: Mistral Large 4
+    context_window: 1048576
+    usd_per_mtok:
+      - {input: 0.68, output: 2.09, read: 0.07}
+      - {from: 2026-10-20, input: 1.36, output: 4.18, read: 0.14}
+      - {from: 2026-10-29, input: 0.7, output: 2.1, read: 0.07}
+  mistral-small-2603:
+    name: Mistral Small 4
+    context_window: 262144
+    usd_per_mtok:
+      - {input: 0.15, output: 0.6, read: 0.015}
+
+  # Moving aliases, kept so that logs can be priced.
+  mistral-small-latest:
+    name: Mistral Small (latest)
+    listed: false
+    source: genai-prices 0.4.2
+    usd_per_mtok:
+      - {input: 0.1, output: 0.3, read: 0.1}
+      - {from: 2026-03-16, input: 0.15, output: 0.6, read: 0.015}
+  mistral-medium-latest:
+    name: Mistral Medium (latest)
+    listed: false
+    source: genai-prices 0.4.2
+    usd_per_mtok:
+      - {input: 0.4, output: 2, read: 0.04}
+      - {from: 2026-06-16, input: 1.5, output: 7.5, read: 0.15}

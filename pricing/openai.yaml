@@ -1,0 +1,341 @@
+shared:
+  provider: OpenAI
+  source: genai-prices 0.4.2 and litellm 1.115.1
+  checked_on: 2027-01-02
+  url: https://developers.openai.com/api/docs/pricing
+  id_prefixes: [openai/]
+  min_tokens: 1024
+  modes:
+    batch: {factor: 0.5}
+    flex: {factor: 0.5}
+    fast: {factor: 2}
+    regional: {factor: 1.1}
+families:
+  billed_writes:  # GPT-5.6 and later
+    caching: default_on
+    max_breakpoints: 4
+    ttls:
+      30m: {}
+      12h:
+        renews: false
+        linger: 30m
+        unconfirmed: A read is taken to add 30 minutes of cover, not to restart the 12-hour clock.
+    unconfirmed: [Lifetimes are taken to run from the start of a request; concurrent requests are taken to miss.]
+    notes: [The 12h lifetime is offered on the Responses API only. Both lifetimes are minimums.]
+  free_writes:
+    caching: automatic
+    ttls:
+      # 3.3% of GPT-5.4 and 5.5 calls in public Codex logs missed inside the lifetime.
+      auto: {lifetime: 30m, miss_rate: 3.3%, best_effort: true, free_writes: true}
+    unconfirmed: ["The minimum length varies with request settings; 1,024 tokens is assumed."]
+models:
+  gpt-6.3-astra:
+    name: GPT-6.3 Astra
+    context_window: 1050000
+    max_input_tokens: 922000
+    family: billed_writes
+    usd_per_mtok:
+      - {input: 8, output: 40, read: 0.4, write: {30m: 10, 12h: 20},
+         long_context: {above_tokens: 272000, input: 16, output: 60, read: 0.8, write: {30m: 20, 12h: 40}}}
+  gpt-6.2-astra:
+    name: GPT-6.2 Astra
+    context_window: 1050000
+    max_input_tokens: 922000
+    family: billed_writes
+    usd_per_mtok:
+      - {input: 8, output: 40, read: 0.4, write: {30m: 10, 12h: 20},
+         long_context: {above_tokens: 272000, input: 16, output: 60, read: 0.8, write: {30m: 20, 12h: 40}}}
+  gpt-6.2-sol:
+    name: GPT-6.2 Sol
+    context_window: 1050000
+    max_input_tokens: 922000
+    family: billed_writes
+    usd_per_mtok:
+      - {input: 2, output: 10, read: 0.1, write: {30m: 2.5, 12h: 5},
+         long_context: {above_tokens: 272000, input: 4, output: 15, read: 0.2, write: {30m: 5, 12h: 10}}}
+  gpt-6.1-sol:
+    name: GPT-6.1 Sol
+    context_window: 1050000
+    max_input_tokens: 922000
+    family: billed_writes
+    usd_per_mtok:
+      - {input: 2, output: 10, read: 0.1, write: {30m: 2.5, 12h: 5},
+         long_context: {above_tokens: 272000, input: 4, output: 15, read: 0.2, write: {30m: 5, 12h: 10}}}
+  gpt-6.1-terra:
+    name: GPT-6.1 Terra
+    context_window: 1050000
+    max_input_tokens: 922000
+    family: billed_writes
+    usd_per_mtok:
+      - {input: 1, output: 5, read: 0.05, write: {30m: 1.25, 12h: 2.5},
+         long_context: {above_tokens: 272000, input: 2, output: 7.5, read: 0.1, write: {30m: 2.5, 12h: 5}}}
+  gpt-6-astra:
+    name: GPT-6 Astra
+    context_window: 1050000
+    max_input_tokens: 922000
+    family: billed_writes
+    usd_per_mtok:
+      - {input: 10, output: 50, read: 1, write: {30m: 12.5, 12h: 25},
+         long_context: {above_tokens: 272000, input: 20, output: 75, read: 2, write: {30m: 25, 12h: 50}}}
+  gpt-6-sol:
+    name: GPT-6 Sol
+    context_window: 1050000
+    max_input_tokens: 922000
+    family: billed_writes
+    usd_per_mtok:
+      - {input: 2, output: 10, read: 0.2, write: {30m: 2.5, 12h: 5},
+         long_context: {above_tokens: 272000, input: 4, output: 15, read: 0.4, write: {30m: 5, 12h: 10}}}
+  gpt-6-luna:
+    name: GPT-6 Luna
+    context_window: 1050000
+    max_input_tokens: 922000
+    family: billed_writes
+    usd_per_mtok:
+      - {input: 0.1, output: 0.5, read: 0.01, write: {30m: 0.125, 12h: 0.25},
+         long_context: {above_tokens: 272000, input: 0.2, output: 0.75, read: 0.02, write: {30m: 0.25, 12h: 0.5}}}
+  gpt-5.6-sol:
+    name: GPT-5.6 Sol
+    context_window: 1050000
+    max_input_tokens: 922000
+    family: billed_writes
+    aliases: [gpt-5.6]
+    usd_per_mtok:
+      - {input: 5, output: 30, read: 0.5, write: {30m: 6.25, 12h: 12.5},
+         long_context: {above_tokens: 272000, input: 10, output: 45, read: 1, write: {30m: 12.5, 12h: 25}}}
+      - {from: 2026-08-21, input: 4, output: 20, read: 0.4, write: {30m: 5, 12h: 10},
+         long_context: {above_tokens: 272000, input: 8, output: 30, read: 0.8, write: {30m: 10, 12h: 20}}}
+      - {from: 2026-12-01, input: 5, output: 30, read: 0.5, write: {30m: 6.25, 12h: 12.5},
+         long_context: {above_tokens: 272000, input: 10, output: 45, read: 1, write: {30m: 12.5, 12h: 25}}}
+  gpt-5.6-terra:
+    name: GPT-5.6 Terra
+    context_window: 1050000
+    max_input_tokens: 922000
+    family: billed_writes
+    usd_per_mtok:
+      - {input: 2.5, output: 15, read: 0.25, write: {30m: 3.125, 12h: 6.25},
+         long_context: {above_tokens: 272000, input: 5, output: 22.5, read: 0.5, write: {30m: 6.25, 12h: 12.5}}}
+      - {from: 2026-07-30, input: 2, output: 12, read: 0.2, write: {30m: 2.5, 12h: 5},
+         long_context: {above_tokens: 272000, input: 4, output: 18, read: 0.4, write: {30m: 5, 12h: 10}}}
+  gpt-5.6-luna:
+    name: GPT-5.6 Luna
+    context_window: 1050000
+    max_input_tokens: 922000
+    family: billed_writes
+    usd_per_mtok:
+      - {input: 1, output: 6, read: 0.1, write: {30m: 1.25, 12h: 2.5},
+         long_context: {above_tokens: 272000, input: 2, output: 9, read: 0.2, write: {30m: 2.5, 12h: 5}}}
+      - {from: 2026-07-30, input: 0.2, output: 1.2, read: 0.02, write: {30m: 0.25, 12h: 0.5},
+         long_context: {above_tokens: 272000, input: 0.4, output: 1.8, read: 0.04, write: {30m: 0.5, 12h: 1}}}
+  gpt-5.5:
+    name: GPT-5.5
+    context_window: 1000000
+    family: free_writes
+    modes: {fast: {factor: 2.5}}
+    step_tokens: 2048
+    usd_per_mtok:
+      - {input: 5, output: 30, read: 0.5,
+         long_context: {above_tokens: 272000, input: 10, output: 45, read: 1}}
+  gpt-5.4:
+    name: GPT-5.4
+    context_window: 1050000
+    family: free_writes
+    usd_per_mtok:
+      - {input: 2.5, output: 15, read: 0.25,
+         long_context: {above_tokens: 272000, input: 5, output: 22.5, read: 0.5}}
+  gpt-5.4-mini:
+    name: GPT-5.4 mini
+    context_window: 400000
+    max_input_tokens: 272000
+    family: free_writes
+    usd_per_mtok:
+      - {input: 0.75, output: 4.5, read: 0.075}
+  gpt-5.2:
+    name: GPT-5.2
+    context_window: 400000
+    max_input_tokens: 272000
+    family: free_writes
+    aliases: [gpt-5.2-codex, gpt-5.2-chat-latest]
+    usd_per_mtok:
+      - {input: 1.75, output: 14, read: 0.175}
+  gpt-4.1:
+    name: GPT-4.1
+    context_window: 1000000
+    retires_on: 2027-01-14
+    family: free_writes
+    modes: {fast: {factor: 1.75}, batch: {factor: 0.5, caches: false}}
+    usd_per_mtok:
+      - {input: 2, output: 8, read: 0.5}
+  gpt-4o-mini:
+    name: GPT-4o mini
+    context_window: 128000
+    retires_on: 2027-01-14
+    family: free_writes
+    modes: {fast: {factor: 1.6667}, batch: {factor: 0.5, caches: false}}
+    usd_per_mtok:
+      - {input: 0.15, output: 0.6, read: 0.075}
+
+  # Older and specialist models, kept so that logs can be priced.
+  gpt-5.4-nano:
+    name: GPT-5.4 nano
+    listed: false
+    context_window: 400000
+    source: genai-prices 0.4.2
+    family: free_writes
+    usd_per_mtok:
+      - {input: 0.2, output: 1.25, read: 0.02}
+  gpt-5.3-codex:
+    name: GPT-5.3 Codex
+    listed: false
+    context_window: 400000
+    source: genai-prices 0.4.2
+    family: free_writes
+    usd_per_mtok:
+      - {input: 1.75, output: 14, read: 0.175}
+  gpt-5.1:
+    name: GPT-5.1
+    listed: false
+    context_window: 400000
+    source: genai-prices 0.4.2
+    family: free_writes
+    aliases: [gpt-5.1-codex, gpt-5.1-codex-max, gpt-5.1-chat-latest]
+    usd_per_mtok:
+      - {input: 1.25, output: 10, read: 0.125}
+  gpt-5.1-codex-mini:
+    name: GPT-5.1 Codex mini
+    listed: false
+    context_window: 400000
+    source: genai-prices 0.4.2
+    family: free_writes
+    usd_per_mtok:
+      - {input: 0.25, output: 2, read: 0.025}
+  gpt-5:
+    name: GPT-5
+    listed: false
+    context_window: 400000
+    source: genai-prices 0.4.2
+    family: free_writes
+    aliases: [gpt-5-codex, gpt-5-chat-latest]
+    usd_per_mtok:
+      - {input: 1.25, output: 10, read: 0.125}
+  gpt-5-mini:
+    name: GPT-5 mini
+    listed: false
+    context_window: 400000
+    source: genai-prices 0.4.2
+    family: free_writes
+    modes: {fast: {factor: 1.8}}
+    usd_per_mtok:
+      - {input: 0.25, output: 2, read: 0.025}
+  gpt-5-nano:
+    name: GPT-5 nano
+    listed: false
+    context_window: 400000
+    source: genai-prices 0.4.2
+    family: free_writes
+    usd_per_mtok:
+      - {input: 0.05, output: 0.4, read: 0.005}
+  gpt-5-pro:
+    name: GPT-5 Pro
+    listed: false
+    context_window: 400000
+    source: genai-prices 0.4.2
+    family: free_writes
+    usd_per_mtok:
+      - {input: 15, output: 120, read: 15}
+  gpt-4.5-preview:
+    name: GPT-4.5 Preview
+    listed: false
+    source: genai-prices 0.4.2
+    family: free_writes
+    usd_per_mtok:
+      - {input: 75, output: 150, read: 37.5}
+  gpt-4.1-mini:
+    name: GPT-4.1 mini
+    listed: false
+    context_window: 1000000
+    source: genai-prices 0.4.2
+    family: free_writes
+    modes: {fast: {factor: 1.75}, batch: {factor: 0.5, caches: false}}
+    usd_per_mtok:
+      - {input: 0.4, output: 1.6, read: 0.1}
+  gpt-4.1-nano:
+    name: GPT-4.1 nano
+    listed: false
+    context_window: 1000000
+    source: genai-prices 0.4.2
+    family: free_writes
+    modes: {batch: {factor: 0.5, caches: false}}
+    usd_per_mtok:
+      - {input: 0.1, output: 0.4, read: 0.025}
+  gpt-4o:
+    name: GPT-4o
+    listed: false
+    context_window: 128000
+    source: genai-prices 0.4.2
+    family: free_writes
+    modes: {fast: {factor: 1.7}, batch: {factor: 0.5, caches: false}}
+    usd_per_mtok:
+      - {input: 2.5, output: 10, read: 1.25}
+  gpt-4o-2024-05-13:
+    name: GPT-4o-2024-05-13
+    listed: false
+    context_window: 128000
+    source: genai-prices 0.4.2
+    family: free_writes
+    modes: {fast: {factor: 1.75}}
+    usd_per_mtok:
+      - {input: 5, output: 15, read: 5}
+  o4-mini:
+    name: o4 mini
+    listed: false
+    context_window: 200000
+    source: genai-prices 0.4.2
+    family: free_writes
+    modes: {fast: {factor: 1.8182}, batch: {factor: 0.5, caches: false}}
+    usd_per_mtok:
+      - {input: 1.1, output: 4.4, read: 0.275}
+  o3:
+    name: o3
+    listed: false
+    context_window: 200000
+    source: genai-prices 0.4.2
+    family: free_writes
+    modes: {fast: {factor: 1.75}, batch: {factor: 0.5, caches: false}}
+    usd_per_mtok:
+      - {input: 10, output: 40, read: 0.5}
+      - {from: 2025-06-10, input: 2, output: 8, read: 0.5}
+  o3-mini:
+    name: o3 mini
+    listed: false
+    context_window: 200000
+    source: genai-prices 0.4.2
+    family: free_writes
+    modes: {batch: {factor: 0.5, caches: false}}
+    usd_per_mtok:
+      - {input: 1.1, output: 4.4, read: 0.55}
+  o1:
+    name: o1
+    listed: false
+    context_window: 200000
+    source: genai-prices 0.4.2
+    family: free_writes
+    modes: {batch: {factor: 0.5, caches: false}}
+    usd_per_mtok:
+      - {input: 15, output: 60, read: 7.5}
+  o1-mini:
+    name: o1 mini
+    listed: false
+    context_window: 128000
+    source: genai-prices 0.4.2
+    family: free_writes
+    usd_per_mtok:
+      - {input: 1.1, output: 4.4, read: 0.55}
+  codex-mini:
+    name: codex mini
+    listed: false
+    context_window: 200000
+    source: genai-prices 0.4.2
+    family: free_writes
+    aliases: [codex-mini-latest]
+    usd_per_mtok:
+      - {input: 1.5, output: 6, read: 0.375}
