@@ -1,0 +1,78 @@
+"""The `cachecost` command. Each subcommand lives in `ui/commands`, and is imported only when it runs."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from pathlib import Path
+
+# As Streamlit does for app.py, so that the application's imports read the same installed and in a checkout.
+sys.path.insert(0, str(Path(__file__).parent))
+
+from model import InputError, Scenario
+from ui.sources import CATALOG_VARIABLE
+from ui.table import printable
+from ui.workspace import View
+
+
+def main(arguments: list[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    if own_files := [*options.catalog, *getattr(options, "more_catalogs", [])]:
+        os.environ[CATALOG_VARIABLE] = os.pathsep.join(map(os.path.abspath, own_files))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        status: int = importlib.import_module(f"ui.commands.{options.command or 'serve'}").run(options)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"cachecost: {printable(str(error))}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return status
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="cachecost",
+        description="What LLM prompt caching costs, where it breaks even and what to change. Alone, it serves the app.",
+    )
+    catalog_help = "a YAML file of your own models or contract prices"
+    parser.add_argument("--host", default="localhost", help="the address to serve on (default: localhost)")
+    parser.add_argument("--port", type=int, help="the port to serve on (default: the first free one from 8501)")
+    parser.add_argument("--catalog", action="append", default=[], metavar="FILE", help=catalog_help)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, summary: str, *, prints_json: bool = True) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary)
+        added.add_argument(
+            "--catalog", dest="more_catalogs", action="append", default=[], metavar="FILE", help=catalog_help
+        )
+        if prints_json:
+            added.add_argument("--json", action="store_true", help="print JSON")
+        return added
+
+    _add_scenario(command("estimate", "Print the bill with and without caching."), "period")
+    return parser
+
+
+def _add_scenario(parser: argparse.ArgumentParser, *view_inputs: str) -> None:
+    parser.add_argument(
+        "scenario", nargs="?", metavar="SCENARIO", help="a YAML file or a shared link; flags win over it"
+    )
+    group = parser.add_argument_group("inputs")
+    for field in [*Scenario.fields().values(), *map(View.fields().__getitem__, view_inputs)]:
+        flag, explained = field.name.replace("_", "-"), field.input.help.replace("%", "%%")
+        if field.type is bool:
+            group.add_argument(f"--{flag}", nargs="?", const="true", metavar="true|false", help=explained)
+            group.add_argument(
+                f"--no-{flag}", dest=field.name, action="store_const", const="false", help=argparse.SUPPRESS
+            )
+        else:
+            group.add_argument(f"--{flag}", metavar="|".join(field.choices) or "VALUE", help=explained)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

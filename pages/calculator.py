@@ -1,0 +1,39 @@
+"""Does caching pay?"""
+
+from typing import get_args
+
+import streamlit as st
+
+from model import estimate
+from model.cost import Period
+from ui import bill_tables, sources, summary
+from ui.charts.break_even import AXES, break_even_chart
+from ui.web import controls, navigation, show, toolbar
+
+workspace = navigation.open_page()
+view = workspace.view
+result = estimate(workspace.scenario, sources.catalog())
+
+show.verdict(summary.verdict(result, view.period))
+if overflow := summary.overflow(result.plan):
+    show.alert(overflow)
+
+left, right = st.columns([5, 6], gap="large")
+with left, st.container(key="bills"):
+    controls.segments("period", get_args(Period), view.period, "Per {}".format, label_visibility="collapsed")
+    show.table(bill_tables.bills(result, view.period))
+    with st.container(horizontal=True):
+        toolbar.copy_link()
+        toolbar.export()
+with right:
+    controls.menu(
+        "axis",
+        {axis: f"Break-even by {name.lower()}" for axis, name in AXES.items()},
+        view.axis,
+        label_visibility="collapsed",
+    )
+    show.chart(break_even_chart(result, view.axis, view.period), "break_even")
+show.facts(summary.assumptions(result.plan))
+
+show.table(bill_tables.by_kind(result, view.period), titled=True)
+show.table(bill_tables.arithmetic(result), titled=True)

@@ -1,0 +1,58 @@
+"""Hypothesis strategies made from the input definitions."""
+
+from datetime import date
+
+from hypothesis import strategies as st
+
+from model import Scenario
+from model.blocks import Block
+from tests.helpers import CATALOG
+from ui.workspace import View, Workspace
+
+
+def values(field):
+    low, high = field.input.low, field.input.high
+    if field.name == "burst_every":
+        return st.just(0.0) | st.floats(1, high)
+    if field.input.unit:
+        numbers = st.integers if field.type is int else st.floats
+        return numbers(field.type(low), field.type(high)) | numbers(field.type(low), field.type(min(high, 9000)))
+    if field.choices:
+        return st.sampled_from(field.choices)
+    return {bool: st.booleans(), date: st.dates(), str: st.text(max_size=30)}[field.type]
+
+
+def inputs_of(kind, leave_out=(), **own):
+    fields = {name: field for name, field in kind.fields().items() if name not in (*leave_out, *own)}
+    required = {name: values(field) for name, field in fields.items() if field.required}
+    optional = {name: values(field) for name, field in fields.items() if not field.required}
+    return st.fixed_dictionaries(required | own, optional=optional).map(lambda given: kind(**given))
+
+
+@st.composite
+def scenarios(draw):
+    """Any scenario that its model offers, the ends of every range included."""
+    model = draw(st.sampled_from(list(CATALOG)))
+    ttl = model.ttls[draw(st.sampled_from(list(model.ttls)))]
+    offered = {
+        "lifetime": ttl.adjustable,
+        "keepalive_pings": ttl.pingable,
+        "batch": "batch" in model.modes,
+        "history_ttl": False,
+    }
+    modes = ["on", *["off"] * model.can_switch_off, *["default"] * (model.caching == "default_on")]
+    room = min(model.context_window or 10**6, model.max_input_tokens or 10**6)
+    sizes = {name: st.integers(0, room // 4) for name in ("prefix_tokens", "volatile_tokens", "output_tokens")}
+    sizes["padding_tokens"] = st.just(0) | st.integers(0, room // 4)
+    leave_out = [name for name, is_offered in offered.items() if not is_offered]
+    return draw(
+        inputs_of(
+            Scenario, leave_out, model=st.just(model.id), ttl=st.just(ttl.name), caching=st.sampled_from(modes), **sizes
+        )
+    )
+
+
+blocks = inputs_of(Block, breakpoint=st.sampled_from([None, "5m", "1h"]))
+workspaces = st.builds(
+    Workspace, scenarios(), inputs_of(View), st.lists(blocks, max_size=4).map(tuple), st.none() | scenarios()
+)

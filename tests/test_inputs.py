@@ -1,0 +1,116 @@
+import pytest
+
+from model import InputError
+from model.yaml_text import read_mapping
+from tests.helpers import CATALOG, scenario
+from tools import input_reference
+from ui.figures import money, percent
+from ui.workspace import query_of, read_flat
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "value"),
+    [
+        ("prefix_tokens", "5,897", 5897),
+        ("prefix_tokens", " 12K ", 12_000),
+        ("prefix_tokens", "1.1k", 1100),
+        ("tasks_per_day", "2.4M", 2_400_000),
+        ("call_gap", "1h30m", 5400),
+        ("call_gap", "5 minutes", 300),
+        ("call_gap", "90", 90),
+        ("hit_rate", "99.9 %", 0.999),
+        ("hit_rate", "", None),
+        ("input_price", "$3", 3),
+        ("cache_history", "No", False),
+        ("caching", "OFF", "off"),
+    ],
+)
+def test_values_as_people_type_them(name, text, value):
+    assert getattr(scenario(**{name: text}), name) == value
+
+
+@pytest.mark.parametrize(
+    ("name", "given"),
+    [
+        ("prefix_tokens", "5.897"),
+        ("prefix_tokens", -1),
+        ("prefix_tokens", True),
+        ("hit_rate", "0,250"),
+        ("hit_rate", "25"),
+        ("hit_rate", float("nan")),
+        ("call_gap", "soon"),
+        ("priced_on", "01/02/2027"),
+        ("calls_per_task", 0),
+    ],
+)
+def test_bad_or_ambiguous_values_are_refused_by_name(name, given):
+    with pytest.raises(InputError, match=rf"^{name}: “.+” is not "):
+        scenario(**{name: given})
+
+
+def test_a_version_1_link_keeps_its_good_values_and_names_the_bad():
+    link = "http://x/?model=claude-opus-5&prefix_tokens=6k&calls_per_task=12&tasks_per_day=lots&ttl=2h&call_gap=1m&prefixs=3"
+    workspace, problems = read_flat(query_of(link), CATALOG, scenario(tasks_per_day=7))
+    assert {problem.field for problem in problems} == {"tasks_per_day", "ttl", "prefixs"}
+    kept = workspace.scenario
+    assert (kept.prefix_tokens, kept.calls_per_task, kept.call_gap, kept.tasks_per_day, kept.ttl) == (
+        6000,
+        12,
+        60,
+        7,
+        None,
+    )
+
+
+BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for n in range(1, 30))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (BOMB, "expands to more than"),
+        ("a: " + "[" * 100_000, "nesting depth"),
+        ("a: " + "[" * 20 + "]" * 20, "nested more than"),
+        ("a: " + "x" * 2_000_000, "larger than"),
+        ("a: 1\na: 2", "line 2 has a repeated"),
+        ("a: 1\n b: [", "line 2, column 3"),
+        ("a: &x [*x]", "alias"),
+    ],
+    ids=["aliases", "deep", "nested", "size", "repeat", "syntax", "cycle"],
+)
+def test_hostile_or_broken_yaml_is_refused(text, message):
+    with pytest.raises(InputError, match=message):
+        read_mapping(text, "file")
+
+
+@pytest.mark.parametrize(
+    ("dollars", "full", "brief"),
+    [
+        (0.00002, "$0.00002", "$0.00002"),
+        (0.0147785, "$0.01478", "$0.015"),
+        (3.708, "$3.708", "$3.71"),
+        (2521.242, "$2,521.24", "$2,521"),
+        (-0.0123, "−$0.0123", "−$0.012"),
+        (20e6, "$20,000,000", "$20 million"),
+        (0, "$0", "$0"),
+    ],
+)
+def test_money_reads_well_at_every_size(dollars, full, brief):
+    assert (money(dollars), money(dollars, brief=True)) == (full, brief)
+
+
+def test_a_share_is_never_rounded_to_all_or_nothing():
+    assert [percent(share) for share in (0, 1e-6, 0.2174, 0.9998, 0.999999, 1)] == [
+        "0%",
+        "<0.01%",
+        "21.7%",
+        "99.98%",
+        ">99.99%",
+        "100%",
+    ]
+
+
+def test_the_reference_page_matches_the_definitions():
+    page = input_reference.PAGE.read_text(encoding="utf-8")
+    assert "`prefix_tokens`" in page
+    assert page == input_reference.refreshed(page), "run `make docs`"

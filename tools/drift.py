@@ -1,0 +1,80 @@
+"""Compares the catalog with the installed genai-prices, today and 30 days ahead. Exits 1 on a difference.
+
+It reports and never rewrites: either side can be the stale one.
+"""
+
+import math
+import sys
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, timedelta
+from importlib.metadata import version
+from typing import Any
+
+from genai_prices import Usage, calc_price
+
+from model import Catalog, Model, load_catalog
+from model.rates import Rates, list_tariff
+
+PROVIDER_IDS = {"xAI": "x-ai", "Moonshot": "moonshotai", "Z.ai": "zai", "Amazon Bedrock": "aws"}
+_WRITE_FIELDS = {"5m": "cache_write_mtok", "30m": "cache_write_mtok", "1h": "cache_write_1h_mtok"}
+
+
+def differences(model: Model, day: date) -> Iterator[str]:
+    """Raises `LookupError` if genai-prices does not know the model."""
+    # At a peak hour, since the catalog holds peak prices.
+    moment = datetime(day.year, day.month, day.day, (model.peak_hours_utc or [12])[0], 30, tzinfo=UTC)
+    provider = PROVIDER_IDS.get(model.provider, model.provider.lower())
+    theirs = calc_price(
+        Usage(input_tokens=1), model.id, provider_id=provider, genai_request_timestamp=moment
+    ).model_price
+    tariff = list_tariff(model, model.prices_on(day), "")
+    tiers = getattr(theirs.input_mtok, "tiers", None)
+    threshold = tiers[0].start if tiers else math.inf
+    if threshold != tariff.above_tokens:
+        yield f"long-context threshold: ours {tariff.above_tokens}, theirs {threshold}"
+    yield from _compare(tariff.base, theirs, "")
+    if tiers:
+        yield from _compare(tariff.long_context, theirs, "long-context ")
+
+
+def _compare(ours: Rates, theirs: Any, tier: str) -> Iterator[str]:
+    pairs = [
+        ("input", ours.input, "input_mtok"),
+        ("output", ours.output, "output_mtok"),
+        ("read", ours.read, "cache_read_mtok"),
+    ]
+    pairs += [(f"write {ttl}", price, _WRITE_FIELDS[ttl]) for ttl, price in ours.write.items() if ttl in _WRITE_FIELDS]
+    for name, our_price, field in pairs:
+        their_price = getattr(theirs, field, None)
+        if hasattr(their_price, "tiers"):
+            their_price = their_price.tiers[0].price if tier else their_price.base  # type: ignore[union-attr]
+        if their_price is not None and not math.isclose(our_price, float(their_price), rel_tol=1e-6):
+            yield f"{tier}{name}: ours {our_price:g}, theirs {their_price}"
+
+
+def report(catalog: Catalog, today: date) -> tuple[list[str], list[str]]:
+    """The differences, and the models that could not be compared."""
+    found, unknown = [], []
+    for model in catalog:
+        try:
+            found += [
+                f"{day}  {model.id}  {text}"
+                for day in (today, today + timedelta(30))
+                for text in differences(model, day)
+            ]
+        except LookupError:
+            unknown.append(model.id)
+    return found, unknown
+
+
+def main() -> int:
+    found, unknown = report(load_catalog(), date.today())
+    print("\n".join(found) or "No drift.")
+    print(
+        f"Compared with genai-prices {version('genai-prices')}, which does not list: {', '.join(unknown) or 'nothing'}."
+    )
+    return 1 if found else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

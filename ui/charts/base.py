@@ -1,0 +1,47 @@
+"""What the charts share. A spec is built once for each shape of chart; a slider changes only the rows."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import altair as alt
+
+from .. import palette
+
+Row = dict[str, Any]
+Spec = dict[str, Any]
+
+
+class Chart(NamedTuple):
+    spec: Spec
+    rows: list[Row]
+    description: str  # for people who cannot see it
+
+
+def rows_of(mark: str) -> alt.Chart:
+    """The layers of a chart share one table, and each takes the rows marked for it."""
+    layer: alt.Chart = alt.Chart().transform_filter(f"datum.mark == '{mark}'")
+    return layer
+
+
+def money_axis(**options: Any) -> alt.Axis:
+    return alt.Axis(
+        labelExpr="abs(datum.value) >= 1e4 ? replace(format(datum.value, '$.3~s'), 'G', 'B') : format(datum.value, '$,.3~r')",
+        tickCount=5,
+        **options,
+    )
+
+
+def colours(field: str, names: Sequence[str], tints: Sequence[str], *, legend: bool = True) -> alt.Color:
+    key = alt.Legend(orient="top", title=None, labelLimit=220, symbolOpacity=1, offset=6) if legend else None
+    return alt.Color(f"{field}:N", scale=alt.Scale(domain=list(names), range=list(tints)), legend=key)
+
+
+def label(mark: str, **style: Any) -> alt.Chart:
+    layer: alt.Chart = rows_of(mark).mark_text(fontSize=13, color=palette.INK, **style).encode(text="text:N")
+    return layer
+
+
+def finish(chart: Any, height: Any) -> Spec:
+    spec: Spec = chart.properties(height=height, data=alt.NamedData("rows")).to_dict(validate=False)
+    del spec["data"], spec["config"]
+    return spec

@@ -1,0 +1,115 @@
+"""The uncached bill against each TTL, with the crossings and the current scenario marked."""
+
+import json
+import math
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import altair as alt
+
+from model import Estimate
+from model.cost import Period
+from model.curves import Axis, break_even_curves
+from model.units import rounded
+
+from .. import palette
+from ..figures import amount, counted, money, percent, span
+from ..summary import ttl_label
+from .base import Chart, Row, Spec, colours, finish, label, money_axis, rows_of
+
+AXES: dict[Axis, str] = {
+    "hit_rate": "Hit rate",
+    "calls_per_write": "Calls per write",
+    "call_gap": "Gap between calls",
+    "tasks_per_day": "Tasks per day",
+    "prefixes": "Distinct prefixes",
+}
+_SHOW: dict[Axis, Callable[[float], str]] = {
+    "hit_rate": percent,
+    "calls_per_write": lambda x: counted(math.ceil(round(x, 6)), "call"),
+    "call_gap": span,
+    "tasks_per_day": lambda x: f"{amount(rounded(x, 3))} a day",
+    "prefixes": lambda x: counted(round(x), "prefix", "prefixes"),
+}
+_DURATION_TICKS = alt.Axis(
+    values=[0.1, 1, 10, 60, 300, 1200, 3600, 21600, 86400, 864000],
+    labelExpr="datum.value >= 3600 ? datum.value / 3600 + 'h' : datum.value >= 60 ? datum.value / 60 + 'm' : datum.value + 's'",
+    grid=False,
+)
+
+
+def break_even_chart(result: Estimate, axis: Axis, period: Period) -> Chart:
+    curves, show = break_even_curves(result, axis), _SHOW[axis]
+    if (curves.varies_volume and period != "call") or not result.tasks_per(period):
+        period = "task"
+    scale = result.tasks_per(period)
+    uncached = result.per_task.uncached * scale
+    names = ["Uncached", *(f"Cached, {ttl_label(ttl)}" for ttl in result.plan.model.ttls.values())]
+    series = [[uncached] * len(curves.xs), *([dollars * scale for dollars in line.dollars] for line in curves.lines)]
+
+    rows: list[Row] = []
+    for x, *values in zip(curves.xs, *series, strict=True):
+        rows += [{"mark": "line", "x": x, "y": y, "series": name} for name, y in zip(names, values, strict=True)]
+        at = amount(x) if axis == "calls_per_write" else show(x)
+        rows.append(
+            {"mark": "hover", "x": x, "text": str(at)}
+            | {f"bill{number}": str(money(y)) for number, y in enumerate(values)}
+        )
+
+    def placed(x: float, y: float, text: str, lift: int) -> Row:
+        low, high = curves.xs[0], curves.xs[-1]
+        along = x if axis == "hit_rate" else math.log(x / low) / math.log(high / low)
+        return {"x": x, "y": y, "text": text, "align": "right" if along > 0.7 else "left", "lift": lift}
+
+    said = []
+    for name, line in zip(names[1:], curves.lines, strict=True):
+        for x, pays_right in line.crossings[:1]:
+            said.append(f"{name.removeprefix('Cached, ')} pays {'from' if pays_right else 'below'} {show(x)}")
+            rows.append({"mark": "crossing", "series": name} | placed(x, uncached, said[-1], 6 - 17 * len(said)))
+    now = result.per_task.cached * scale
+    rows.append(
+        {"mark": "now"}
+        | placed(curves.now, now, f"Now {money(now, brief=True)}", 19 if now > max(map(max, series)) / 8 else -15)
+    )
+    title = AXES[axis]
+    if axis == "call_gap" and curves.varies_volume:
+        title = "Mean gap between calls on one prefix"
+    elif axis == "hit_rate" and result.plan.moving:
+        title = "Hit rate (a partial hit counts in part)"
+    return Chart(
+        _spec(axis, title, period, tuple(names)),
+        rows,
+        f"Bill by {title.lower()}. {'; '.join(said) or 'The lines do not cross'}.",
+    )
+
+
+@cache
+def _spec(axis: Axis, title: str, period: Period, names: tuple[str, ...]) -> Spec:
+    ticks = (
+        alt.Axis(format="%", tickCount=5, grid=False)
+        if axis == "hit_rate"
+        else alt.Axis(format=",~r", values=[10.0**power for power in range(-2, 10)], grid=False)
+    )
+    scale = alt.Scale(type="linear" if axis == "hit_rate" else "log", nice=False, padding=8)
+    x = alt.X("x:Q", title=title, scale=scale, axis=_DURATION_TICKS if axis == "call_gap" else ticks)
+    y = alt.Y("y:Q", title=f"$ per {period}", axis=money_axis())
+    colour = colours("series", names, [palette.FRESH, *map(palette.ttl_colour, range(len(names) - 1))])
+    dashes = alt.StrokeDashValue(
+        alt.expr(f"[[1, 0], [1, 0], [7, 4], [2, 3]][indexof({json.dumps(names)}, datum.series) % 4]")
+    )
+    beside: dict[str, Any] = {"align": alt.expr("datum.align"), "dy": alt.expr("datum.lift")}
+    tooltip = [
+        alt.Tooltip("text:N", title=title),
+        *(alt.Tooltip(f"bill{n}:N", title=name) for n, name in enumerate(names)),
+    ]
+    layers = [
+        rows_of("line").mark_line(strokeWidth=2.5).encode(x, y, colour, dashes),
+        rows_of("crossing").mark_point(size=90, filled=True, opacity=1).encode(x, y, colour),
+        rows_of("crossing").mark_rule(strokeDash=[2, 3]).encode(x, y, colour, y2=alt.datum(0)),
+        label("crossing", dx=alt.expr("datum.align == 'left' ? 5 : -5"), **beside).encode(x, y=alt.datum(0)),
+        rows_of("now").mark_point(size=150, shape="diamond", filled=True, opacity=1, color=palette.INK).encode(x, y),
+        label("now", fontWeight="bold", **beside).encode(x, y),
+        rows_of("hover").mark_rule(strokeWidth=28, opacity=0).encode(x, tooltip=tooltip),
+    ]
+    return finish(alt.layer(*layers), 340)

@@ -1,0 +1,75 @@
+"""Numbers for people to read. Each keeps its exact value, for CSV."""
+
+import math
+from typing import Self
+
+from model.units import DAY, HOUR, rounded, show_number
+
+
+class Figure(str):
+    value: float
+
+    def __new__(cls, text: str, value: float = 0) -> Self:
+        figure = super().__new__(cls, text)
+        figure.value = value
+        return figure
+
+
+def money(dollars: float, *, signed: bool = False, brief: bool = False) -> Figure:
+    """Cents up to $100,000 and four digits below $10. `brief` is for sentences, and stops at whole dollars."""
+    size = round(abs(dollars), 10)
+    if brief and size >= 999_500:
+        scale, word = (1e9, "billion") if size >= 999.5e6 else (1e6, "million")
+        digits = f"{show_number(rounded(size / scale, 3))} {word}"
+    elif size >= (99.995 if brief else 99_999.995) or size == 0:
+        digits = f"{size:,.0f}"
+    else:
+        places = max(2, (1 if brief else 3) - math.floor(math.log10(size)))
+        whole, _, fraction = f"{size * (1 + 1e-12):,.{places}f}".partition(".")  # a half rounds up, as on an invoice
+        digits = f"{whole}.{fraction[:2]}{fraction[2:].rstrip('0')}"
+    sign = "" if size == 0 else "−" if dollars < 0 else "+" if signed else ""
+    return Figure(f"{sign}${digits}", dollars)
+
+
+def price(dollars_per_million: float) -> Figure:
+    return Figure(
+        "$" + show_number(rounded(dollars_per_million, 6))
+        if dollars_per_million % 1 == 0
+        else money(dollars_per_million),
+        dollars_per_million,
+    )
+
+
+def percent(share: float, *, signed: bool = False) -> Figure:
+    """Never rounds to 0% or 100% what is not quite that."""
+    share = round(share, 12)
+    size = abs(share) * 100
+    if 0 < size < 0.005:
+        return Figure("<0.01%", share)
+    if 99.995 <= size < 100:
+        return Figure(f"{'−' if share < 0 else ''}>99.99%", share)
+    digits = f"{size:,.{2 if size < 0.1 or 99.9 < size < 100 else 1}f}".removesuffix(".0").removesuffix(".00")
+    return Figure(f"{'−' if share < 0 else '+' if signed and share else ''}{digits}%", share)
+
+
+def amount(value: float) -> Figure:
+    """Whole from 100 up, three digits below."""
+    return Figure(f"{value:,.0f}" if abs(value) >= 100 else show_number(rounded(round(value, 9), 3)), value)
+
+
+def counted(value: float, noun: str, plural: str = "") -> str:
+    return f"{amount(value)} {noun if amount(value) == '1' else plural or noun + 's'}"
+
+
+def ordinal(number: int) -> str:
+    suffix = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number:,}{suffix}"
+
+
+def span(seconds: float) -> str:
+    size, suffix = next(
+        unit
+        for unit in ((DAY, "d"), (HOUR, "h"), (60, "m"), (1, "s"))
+        if rounded(seconds, 3) >= unit[0] or unit[0] == 1
+    )
+    return f"{show_number(rounded(seconds / size, 2))}{suffix}"

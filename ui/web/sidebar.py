@@ -1,0 +1,129 @@
+"""The scenario's controls: the few that matter on show, the rest folded away."""
+
+import streamlit as st
+
+from model import InputError, Model, estimate
+from model.units import show_duration, show_share
+
+from .. import sources
+from ..figures import percent
+from ..summary import ttl_label
+from . import controls, show, state
+
+_MAIN_SLIDERS = ("prefix_tokens", "volatile_tokens", "output_tokens", "calls_per_task", "tasks_per_day", "call_gap")
+
+
+def draw() -> None:
+    scenario, catalog = state.current().scenario, sources.catalog()
+    st.menu_button(
+        "Start from an example",
+        list(sources.PRESETS),
+        format_func=sources.PRESETS.__getitem__,
+        key="preset",
+        on_click=_use_preset,
+        width="stretch",
+    )
+    try:
+        model = catalog[scenario.model]
+    except InputError:
+        model = None
+    offered = [*catalog.current(scenario.priced_on), *filter(None, [model])]
+    controls.menu("model", {each.id: each.name for each in offered}, model.id if model else None)
+    for name in _MAIN_SLIDERS:
+        controls.slider(name)
+    if model:
+        _cache(model)
+    _hit_rate()
+    for _ in show.fold("Pauses, bursts and tenants"):
+        for name in (
+            "active_hours",
+            "prefixes",
+            "pause_share",
+            "pause_median",
+            "burst_every",
+            "burst_length",
+            "fan_out",
+        ):
+            controls.slider(name)
+        controls.box("pause_spread")
+        controls.box("days_per_month")
+    for _ in show.fold("History and strategy"):
+        _strategy(model)
+    for _ in show.fold("Prices"):
+        controls.day("priced_on")
+        for name in ("input_price", "output_price", "read_price", "write_price", "min_tokens"):
+            controls.box(name, "catalog")
+        controls.box("discount")
+        controls.switch("batch")
+    for _ in show.fold("Open a scenario file"):
+        st.file_uploader(
+            "Scenario file",
+            ["yaml", "yml"],
+            key="scenario_file",
+            on_change=_open_file,
+            max_upload_size=1,
+            help="A YAML file saved from Export.",
+        )
+
+
+def _use_preset() -> None:
+    state.use(sources.preset(st.session_state["preset"]))
+
+
+def _open_file() -> None:
+    state.touch()
+    if file := st.session_state["scenario_file"]:
+        state.open_file(file.getvalue(), file.name)
+
+
+def _cache(model: Model) -> None:
+    ttl = model.find_ttl(state.current().scenario.ttl) or model.ttl(None)
+    controls.segments("ttl", list(model.ttls), ttl.name, lambda name: ttl_label(model.ttls[name]), width="stretch")
+    if ttl.adjustable:
+        controls.box("lifetime", show_duration(ttl.lifetime))
+    if ttl.best_effort:
+        controls.box("miss_rate", show_share(ttl.miss_rate))
+
+
+def _hit_rate() -> None:
+    is_set = state.current().scenario.hit_rate is not None
+    st.session_state["hit_source"] = "Set" if is_set else "From traffic"
+    st.segmented_control(
+        "Hit rate",
+        ["From traffic", "Set"],
+        key="hit_source",
+        required=True,
+        on_change=_choose_hit_source,
+        width="stretch",
+        help="Derive the hit rate from the traffic, or set one that you measured.",
+    )
+    if is_set:
+        controls.slider("hit_rate")
+
+
+def _choose_hit_source() -> None:
+    try:
+        derived = round(estimate(state.current().scenario, sources.catalog()).hit_rate, 4)
+    except InputError:
+        derived = 0.9
+    state.edit("hit_rate", derived if st.session_state["hit_source"] == "Set" else None)
+
+
+def _strategy(model: Model | None) -> None:
+    scenario = state.current().scenario
+    controls.slider("history_tokens")
+    controls.switch("cache_history")
+    if not model:
+        return
+    ttl = model.find_ttl(scenario.ttl) or model.ttl(None)
+    if model.can_switch_off:
+        controls.segments("caching", ["on", "off", *["default"] * (model.caching == "default_on")], scenario.caching)
+    shorter = [name for name, other in model.ttls.items() if other.lifetime <= ttl.lifetime]
+    if model.mixed_ttls and len(shorter) > 1:
+        controls.segments("history_ttl", shorter, (model.find_ttl(scenario.history_ttl or ttl.name) or ttl).name)
+    if ttl.pingable:
+        controls.box("keepalive_pings")
+    if not ttl.best_effort:
+        controls.box("miss_rate", percent(0))
+    controls.box("padding_tokens")
+    controls.switch("stagger")
