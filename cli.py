@@ -55,6 +55,7 @@ def _parser() -> argparse.ArgumentParser:
         return added
 
     _add_scenario(command("estimate", "Print the bill with and without caching."), "period")
+    _add_scenario(command("advise", "Rank the caching strategies that the model offers."), "period")
     return parser
 
 

@@ -1,5 +1,6 @@
 """The cost of prompt caching, as pure functions."""
 
+from .advice import Advice, advise
 from .catalog import Catalog, Model
 from .catalog_files import load_catalog
 from .cost import Bill, BreakEven, Estimate, Kinds, estimate
@@ -7,6 +8,7 @@ from .inputs import InputError
 from .scenario import Scenario
 
 __all__ = [
+    "Advice",
     "Bill",
     "BreakEven",
     "Catalog",
@@ -15,6 +17,7 @@ __all__ = [
     "Kinds",
     "Model",
     "Scenario",
+    "advise",
     "estimate",
     "load_catalog",
 ]

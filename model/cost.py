@@ -3,7 +3,7 @@
 import math
 from typing import Literal, NamedTuple
 
-from .catalog import Catalog
+from .catalog import Catalog, Model
 from .keepalive import ping_usage, pings_after
 from .plan import Plan, make_plan
 from .rates import Rates, Usage
@@ -107,7 +107,11 @@ class Estimate(NamedTuple):
 
 def estimate(scenario: Scenario, catalog: Catalog) -> Estimate:
     """What the scenario costs with and without caching. Raises `InputError` if the model cannot run it."""
-    return estimate_plan(make_plan(scenario, catalog[scenario.model]))
+    return estimate_on(scenario, catalog[scenario.model])
+
+
+def estimate_on(scenario: Scenario, model: Model) -> Estimate:
+    return estimate_plan(make_plan(scenario, model))
 
 
 def estimate_plan(plan: Plan) -> Estimate:
@@ -126,16 +130,20 @@ def stretch_cost(plan: Plan, stretch: Stretch, hit_rate: float | None = None) ->
     return rates.cost(usage) + rates.rent(_token_hours(plan, usage))
 
 
+def uncached_cost(plan: Plan, stretch: Stretch) -> float:
+    unpadded, calls = stretch.prompt - plan.scenario.padding_tokens, stretch.calls
+    return plan.tariff.at(unpadded).cost(Usage(0.0, {}, calls * unpadded, calls * plan.scenario.output_tokens))
+
+
 def _figures(plan: Plan, stretch: Stretch, ends_task: bool) -> tuple[float, ...]:
     """Tokens by kind, dollars by kind, the bills uncached, all reads and all writes, and the calls that hit."""
     rates, usage = plan.tariff.at(stretch.prompt), count(plan, stretch)
     token_hours = _token_hours(plan, usage)
     ping_tokens, ping_dollars = _pings(plan, stretch, rates, ends_task) if plan.scenario.keepalive_pings else (0, 0)
-    unpadded = stretch.prompt - plan.scenario.padding_tokens
     return (
         *(usage.read, sum(usage.write.values()), usage.fresh, usage.output, token_hours, ping_tokens),
         *(*rates.dollars(usage), rates.rent(token_hours), ping_dollars),
-        plan.tariff.at(unpadded).cost(Usage(0.0, {}, stretch.calls * unpadded, usage.output)),
+        uncached_cost(plan, stretch),
         stretch_cost(plan, stretch, hit_rate=1),
         stretch_cost(plan, stretch, hit_rate=0),
         stretch.calls * (stretch.slices[0].chance or 0) if stretch.slices else 0,

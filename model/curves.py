@@ -6,7 +6,7 @@ from functools import partial
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from .cost import Bill, Estimate, estimate_plan
+from .cost import Bill, Estimate, estimate_on
 from .plan import make_plan
 from .scenario import Scenario
 from .sweep import crossing, log_steps
@@ -27,7 +27,7 @@ class Curves(NamedTuple):
     xs: list[float]
     lines: list[Curve]
     now: float
-    varies_volume: bool  # then only the cost of one task can be compared along the axis
+    varied: str  # the axis, or for a gap the one that matters here: call_gap, burst_every or task_gap
 
 
 def break_even_curves(current: Estimate, axis: Axis) -> Curves:
@@ -54,40 +54,47 @@ def _over_hits(current: Estimate, by_ttl: dict[str, Scenario], in_calls: bool) -
     xs = log_steps(1, max(30, now), 2 * _POINTS) if in_calls else [step / 20 for step in range(21)]
     lines = []
     for name, scenario in by_ttl.items():
-        result = estimate_plan(make_plan(scenario.replace(hit_rate=1.0, keepalive_pings=0), current.plan.model))
+        result = estimate_on(scenario.replace(hit_rate=1.0, keepalive_pings=0), current.plan.model)
         bill, needed = result.per_task, result.break_even.hit_rate
         dollars = [bill.all_reads + (bill.all_writes - bill.all_reads) * (1 / x if in_calls else 1 - x) for x in xs]
         lines.append(Curve(name, dollars, [(position(needed), True)] if needed and position(needed) <= xs[-1] else []))
-    return Curves(xs, lines, now, False)
+    return Curves(xs, lines, now, "calls_per_write" if in_calls else "hit_rate")
 
 
 def _over_traffic(current: Estimate, by_ttl: dict[str, Scenario], axis: Axis) -> Curves:
     scenario, model = current.plan.scenario, current.plan.model
-    most_tasks = scenario.fields()["tasks_per_day"].input.high
-    # A task of one call has no gap of its own, so the gap is then the mean wait for the next task on its prefix.
-    between_tasks = axis == "call_gap" and scenario.calls_per_task == 1
+    varied = _gap_that_matters(scenario) if axis == "call_gap" else axis
     open_seconds = scenario.active_hours * HOUR * scenario.prefixes
 
     def bill(base: Scenario, x: float) -> Bill:
-        change: dict[str, float] = {axis: round(x) if axis == "prefixes" else x}
-        if between_tasks:
-            change = {"tasks_per_day": min(most_tasks, open_seconds / x)}
-        return estimate_plan(make_plan(base.replace(**change), model)).per_task
+        change: dict[str, float] = {varied: round(x) if varied == "prefixes" else x}
+        if varied == "task_gap":
+            change = {"tasks_per_day": min(Scenario.fields()["tasks_per_day"].input.high, open_seconds / x)}
+        return estimate_on(base.replace(**change), model).per_task
 
     now = (
-        min(1000 * DAY, open_seconds / max(scenario.tasks_per_day, 1e-9)) if between_tasks else getattr(scenario, axis)
+        min(1000 * DAY, open_seconds / max(scenario.tasks_per_day, 1e-9))
+        if varied == "task_gap"
+        else getattr(scenario, varied)
     )
     now = max(now, 0.01)
     # Whole decades keep the points, and so the remembered hit rates, the same while a slider moves.
-    low = min(1.0, 10.0 ** math.floor(math.log10(now)))
-    high = max(DAY, now) if axis == "call_gap" else max(1e4, 10.0 ** math.ceil(math.log10(now)))
-    xs = {*log_steps(low, high, _POINTS), now}
-    if axis == "call_gap" and not between_tasks:  # the bill steps up where a gap reaches a lifetime
-        lifetimes = [make_plan(base, model).lifetime for base in by_ttl.values()]
-        xs |= {edge for seconds in lifetimes if seconds <= high for edge in (seconds * 0.9999, seconds)}
-    points = sorted({round(x) for x in xs} if axis == "prefixes" else xs)
-    lines = [_line(name, partial(bill, base), points) for name, base in by_ttl.items()]
-    return Curves(points, lines, now, between_tasks or axis == "tasks_per_day")
+    low = min(60.0 if varied == "burst_every" else 1.0, 10.0 ** math.floor(math.log10(now)))
+    high = max(4 * HOUR, now, *(2 * ttl.lifetime for ttl in model.ttls.values()))
+    if axis != "call_gap":
+        high = max(1e4, 10.0 ** math.ceil(math.log10(now)))
+    xs = {*log_steps(low, high if varied == "task_gap" or axis != "call_gap" else min(high, DAY), _POINTS), now}
+    if varied in ("call_gap", "burst_every"):  # the bill steps up where a gap outlasts the entry
+        plans = [make_plan(base, model) for base in by_ttl.values()]
+        edges = [plan.lifetime if varied == "call_gap" else plan.traffic.cover(plan.lifetime) for plan in plans]
+        xs |= {x for edge in edges if low < edge <= max(xs) for x in (edge * 0.9999, edge)}
+    points = sorted({round(x) for x in xs} if varied == "prefixes" else xs)
+    return Curves(points, [_line(name, partial(bill, base), points) for name, base in by_ttl.items()], now, varied)
+
+
+def _gap_that_matters(scenario: Scenario) -> str:
+    """Between bursts if there are any; else inside a task; else the mean wait for the next task on a prefix."""
+    return "burst_every" if scenario.burst_every else "call_gap" if scenario.calls_per_task > 1 else "task_gap"
 
 
 def _line(ttl: str, bill: Callable[[float], Bill], xs: list[float]) -> Curve:

@@ -42,7 +42,12 @@ def count(plan: Plan, stretch: Stretch, hit_rate: float | None = None) -> Usage[
 
 
 def stretches(plan: Plan) -> list[Stretch]:
-    """The task cut wherever a rule starts or stops applying, so the work does not grow with its length."""
+    """The task in a few pieces, so that the work does not grow with its length."""
+    return [stretch_of(plan, start, stop) for start, stop in pairwise(sorted(task_cuts(plan)))]
+
+
+def task_cuts(plan: Plan) -> set[int]:
+    """The task's two ends, and each call at which a rule starts or stops applying."""
     head, growth, model = plan.prompt.head, plan.scenario.history_tokens, plan.model
     cuts = {0, 1, plan.calls}
     if plan.scenario.keepalive_pings:  # most pings follow the last call, and read its whole length
@@ -56,7 +61,7 @@ def stretches(plan: Plan) -> list[Stretch]:
         for span in (plan.minimum, model.max_cached_tokens or math.inf):
             distances += [span - head, span - head + growth]  # reached by this call, then by the one before
         cuts.update(math.ceil(tokens / growth) for tokens in distances if 0 < tokens < growth * (plan.calls - 1) + 1)
-    return [stretch_of(plan, start, stop) for start, stop in pairwise(sorted(cuts))]
+    return cuts
 
 
 def stretch_of(plan: Plan, start: int, stop: int) -> Stretch:

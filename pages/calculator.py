@@ -8,7 +8,7 @@ from model import estimate
 from model.cost import Period
 from ui import bill_tables, sources, summary
 from ui.charts.break_even import AXES, break_even_chart
-from ui.web import controls, navigation, show, toolbar
+from ui.web import advice_panel, controls, navigation, show, toolbar
 
 workspace = navigation.open_page()
 view = workspace.view
@@ -35,5 +35,5 @@ with right:
     show.chart(break_even_chart(result, view.axis, view.period), "break_even")
 show.facts(summary.assumptions(result.plan))
 
-show.table(bill_tables.by_kind(result, view.period), titled=True)
-show.table(bill_tables.arithmetic(result), titled=True)
+advice_panel.draw(result, view.period)
+show.tables(bill_tables.by_kind(result, view.period), bill_tables.arithmetic(result))

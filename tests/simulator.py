@@ -67,7 +67,7 @@ def simulate(scenario, catalog, calls=20_000, seed=0, blocks=None, tail=None):
     tasks = count()
     for group, start in enumerate(_group_starts(scenario, days + 2 * margin, rng)):
         values = tuple(rng.randrange(part["values"]) for part in blocks)
-        for sibling in range(scenario.fan_out):
+        for _ in range(scenario.fan_out):
             task, time = next(tasks), start
             if margin * DAY <= start < (margin + days) * DAY:
                 measured.add(task)

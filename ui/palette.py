@@ -7,6 +7,7 @@ OUTPUT = "#CC79A7"
 UPKEEP = "#8C6D31"  # storage rent and pings
 CACHED = "#009E73"  # the cached bill; where TTLs are compared, on the shortest
 LONGER_TTLS = ("#8367D8", "#56B4E9")
+PREFIX_ONLY = "#B8A800"
 LOSS = "#D55E00"
 INK = "currentColor"  # follows the light or dark theme
 

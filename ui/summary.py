@@ -20,6 +20,10 @@ class Verdict(NamedTuple):
     detail: str = ""
     is_loss: bool = False
 
+    @property
+    def text(self) -> str:
+        return f"{self.headline} {self.detail}".strip()
+
 
 def per(dollars: float, period: Period) -> str:
     return f"{money(dollars, brief=True)} a {period}"
@@ -153,6 +157,10 @@ def overflow(plan: Plan) -> str:
         f"The prompt outgrows the context window of {plan.model.name} after call {plan.calls:,} of "
         f"{plan.scenario.calls_per_task:,}. Later calls would be refused, so every bill here stops at that call."
     )
+
+
+def notes(plan: Plan) -> list[str]:
+    return [text for text in (overflow(plan), *caveats(plan)) if text]
 
 
 def caveats(plan: Plan) -> list[str]:

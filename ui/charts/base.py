@@ -23,12 +23,18 @@ def rows_of(mark: str) -> alt.Chart:
     return layer
 
 
+_MONEY_LABEL = (
+    "abs(datum.value) >= 1e4 ? replace(format(datum.value, '$.3~s'), 'G', 'B') : "
+    "format(datum.value, datum.value % 1 && abs(datum.value * 100 - round(datum.value * 100)) < 1e-6 ? '$,.2f' : '$,.3~r')"
+)
+
+
 def money_axis(**options: Any) -> alt.Axis:
-    return alt.Axis(
-        labelExpr="abs(datum.value) >= 1e4 ? replace(format(datum.value, '$.3~s'), 'G', 'B') : format(datum.value, '$,.3~r')",
-        tickCount=5,
-        **options,
-    )
+    return alt.Axis(labelExpr=_MONEY_LABEL, tickCount=5, **options)
+
+
+def names_axis(**options: Any) -> alt.Axis:
+    return alt.Axis(labelFlush=False, labelOverlap=False, labelAngle=0, labelLimit=220, **options)
 
 
 def colours(field: str, names: Sequence[str], tints: Sequence[str], *, legend: bool = True) -> alt.Color:

@@ -25,6 +25,7 @@ AXES: dict[Axis, str] = {
     "tasks_per_day": "Tasks per day",
     "prefixes": "Distinct prefixes",
 }
+_GAP_TITLES = {"burst_every": "Gap between bursts", "task_gap": "Mean gap between calls on one prefix"}
 _SHOW: dict[Axis, Callable[[float], str]] = {
     "hit_rate": percent,
     "calls_per_write": lambda x: counted(math.ceil(round(x, 6)), "call"),
@@ -41,7 +42,8 @@ _DURATION_TICKS = alt.Axis(
 
 def break_even_chart(result: Estimate, axis: Axis, period: Period) -> Chart:
     curves, show = break_even_curves(result, axis), _SHOW[axis]
-    if (curves.varies_volume and period != "call") or not result.tasks_per(period):
+    # Where the axis changes the volume, only the cost of one task or call can be compared along it.
+    if (curves.varied in ("tasks_per_day", "task_gap") and period != "call") or not result.tasks_per(period):
         period = "task"
     scale = result.tasks_per(period)
     uncached = result.per_task.uncached * scale
@@ -72,10 +74,8 @@ def break_even_chart(result: Estimate, axis: Axis, period: Period) -> Chart:
         {"mark": "now"}
         | placed(curves.now, now, f"Now {money(now, brief=True)}", 19 if now > max(map(max, series)) / 8 else -15)
     )
-    title = AXES[axis]
-    if axis == "call_gap" and curves.varies_volume:
-        title = "Mean gap between calls on one prefix"
-    elif axis == "hit_rate" and result.plan.moving:
+    title = _GAP_TITLES.get(curves.varied, AXES[axis])
+    if axis == "hit_rate" and result.plan.moving:
         title = "Hit rate (a partial hit counts in part)"
     return Chart(
         _spec(axis, title, period, tuple(names)),
@@ -112,4 +112,4 @@ def _spec(axis: Axis, title: str, period: Period, names: tuple[str, ...]) -> Spe
         label("now", fontWeight="bold", **beside).encode(x, y),
         rows_of("hover").mark_rule(strokeWidth=28, opacity=0).encode(x, tooltip=tooltip),
     ]
-    return finish(alt.layer(*layers), 340)
+    return finish(alt.layer(*layers), 380)

@@ -20,7 +20,7 @@ def run(options: Namespace) -> int:
     bills = {each: result.per(each) for each in get_args(Period)}
     print_json(
         {
-            "verdict": f"{verdict.headline} {verdict.detail}".strip(),
+            "verdict": verdict.text,
             "model": plan.model.id,
             "priced_on": plan.scenario.priced_on,
             "ttl": plan.ttl.name,
@@ -28,7 +28,7 @@ def run(options: Namespace) -> int:
             "read_share": result.read_share,
             **{f"per_{each}": bill._asdict() | {"saving": bill.saving} for each, bill in bills.items()},
             "break_even": result.break_even,
-            "notes": [text for text in (summary.overflow(plan), *summary.caveats(plan)) if text],
+            "notes": summary.notes(plan),
         }
     )
     return 0

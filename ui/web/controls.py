@@ -31,8 +31,6 @@ _SLIDER_ENDS = {
     "tasks_per_day": (1, 1e7),
     "prefixes": (1, 1e6),
     "fan_out": (1, 1000),
-    "compact_tokens": (1000, 1e6),
-    "summary_tokens": (100, 1e5),
 }
 FIELDS = Scenario.fields() | View.fields()
 
@@ -49,27 +47,31 @@ def _bound(name: str, key: str, shown: Any) -> dict[str, Any]:
     return {"key": key, "on_change": lambda: state.edit(name, st.session_state[key])}
 
 
-def box(name: str, placeholder: str = "") -> None:
+def box(name: str, placeholder: str = "", *, applies: bool = True) -> None:
     field, refusal = FIELDS[name], state.refused().get(name)
     shown = str(refusal[0]) if refusal else field.show(state.value_of(name))
     key = f"{'box' if field.input.unit else 'text'}_{name}"
     st.text_input(
-        label(field), help=field.input.help, placeholder=placeholder, autocomplete="off", **_bound(name, key, shown)
+        label(field),
+        help=field.input.help,
+        placeholder=placeholder,
+        autocomplete="off",
+        disabled=not applies,
+        **_bound(name, key, shown),
     )
     if refusal:
         show.refusal(refusal[1])
 
 
-def slider(name: str, when_unset: float = 0) -> None:
+def slider(name: str, *, applies: bool = True) -> None:
     """A box for exact values, above a slider on a log scale."""
     field, value = FIELDS[name], state.value_of(name)
-    box(name, field.show(when_unset) if field.optional else "")
-    stops, shown = _stops(name), field.show(when_unset if value is None else value)
+    box(name, applies=applies)
+    stops, shown = _stops(name), field.show(value)
     if shown not in stops:
-        stops = dict(
-            sorted((stops | {shown: when_unset if value is None else value}).items(), key=lambda stop: stop[1])
-        )
-    st.select_slider(label(field), list(stops), label_visibility="collapsed", **_bound(name, f"slider_{name}", shown))
+        stops = dict(sorted((stops | {shown: value}).items(), key=lambda stop: stop[1]))
+    binding = _bound(name, f"slider_{name}", shown)
+    st.select_slider(label(field), list(stops), label_visibility="collapsed", disabled=not applies, **binding)
 
 
 @cache

@@ -8,6 +8,8 @@ from . import state
 
 _PAGES = {
     "calculator": "Calculator",
+    "agent_loop": "Agent loop",
+    "models": "Models",
 }
 
 

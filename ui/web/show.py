@@ -9,6 +9,7 @@ import streamlit as st
 
 from .. import palette
 from ..charts.base import Chart
+from ..figures import Figure
 from ..summary import Verdict
 from ..table import Table
 from . import state
@@ -23,20 +24,38 @@ ICON = (
 )
 
 
-def verdict(found: Verdict, *, main: bool = True) -> None:
-    tag = "h1" if main else "h3"
+def verdict(found: Verdict, section: str = "") -> None:
+    """The page's own answer, or with `section` the answer of one part of it."""
+    tag, style = "h3" if section else "h1", "cc-verdict loss" if found.is_loss else "cc-verdict"
     detail = f"<p>{escape(found.detail)}</p>" if found.detail else ""
-    st.html(
-        f'<div class="cc-verdict{" loss" * found.is_loss}" role="status"><{tag}>{escape(found.headline)}</{tag}>{detail}</div>'
-    )
+    st.html(f'{_heading(section)}<div class="{style}"><{tag}>{escape(found.headline)}</{tag}>{detail}</div>')
 
 
 def heading(text: str) -> None:
-    st.html(f'<h2 class="cc-heading">{escape(text)}</h2>')
+    st.html(_heading(text))
 
 
-def table(found: Table, *, titled: bool = False) -> None:
-    st.html(f'<h2 class="cc-heading">{escape(found.title)}</h2>' * titled + found.html())
+def _heading(text: str) -> str:
+    return f'<h2 class="cc-heading">{escape(text)}</h2>' if text else ""
+
+
+def tables(*found: Table) -> None:
+    """Each under its title."""
+    st.html("".join(_heading(each.title) + each.html() for each in found))
+
+
+def table(found: Table) -> None:
+    st.html(found.html())
+
+
+def sortable(found: Table, key: str, money_columns: slice) -> None:
+    frame = pd.DataFrame(
+        [[cell.value if isinstance(cell, Figure) else cell for cell in row] for row in found.rows],
+        columns=list(found.columns),
+    )
+    style = "$%.6f" if (frame.iloc[:, money_columns] < 1).any(axis=None) else "dollar"
+    formats = {name: st.column_config.NumberColumn(format=style) for name in found.columns[money_columns]}
+    st.dataframe(frame, hide_index=True, height=470, column_config=formats, key=key, alt=found.title)
 
 
 def facts(pairs: Iterable[tuple[str, str]]) -> None:

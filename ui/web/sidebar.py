@@ -10,7 +10,7 @@ from ..figures import percent
 from ..summary import ttl_label
 from . import controls, show, state
 
-_MAIN_SLIDERS = ("prefix_tokens", "volatile_tokens", "output_tokens", "calls_per_task", "tasks_per_day", "call_gap")
+_MAIN_SLIDERS = ("prefix_tokens", "volatile_tokens", "output_tokens", "calls_per_task", "tasks_per_day")
 
 
 def draw() -> None:
@@ -31,23 +31,26 @@ def draw() -> None:
     controls.menu("model", {each.id: each.name for each in offered}, model.id if model else None)
     for name in _MAIN_SLIDERS:
         controls.slider(name)
+    controls.slider("call_gap", applies=scenario.calls_per_task > 1)
+    controls.slider("burst_every")
+    if scenario.calls_per_task > 1:
+        controls.slider("history_tokens")
     if model:
         _cache(model)
     _hit_rate()
-    for _ in show.fold("Pauses, bursts and tenants"):
+    for _ in show.fold("Hours, tenants and pauses"):
         for name in (
             "active_hours",
             "prefixes",
             "pause_share",
             "pause_median",
-            "burst_every",
             "burst_length",
             "fan_out",
         ):
             controls.slider(name)
         controls.box("pause_spread")
         controls.box("days_per_month")
-    for _ in show.fold("History and strategy"):
+    for _ in show.fold("Strategy"):
         _strategy(model)
     for _ in show.fold("Prices"):
         controls.day("priced_on")
@@ -111,7 +114,6 @@ def _choose_hit_source() -> None:
 
 def _strategy(model: Model | None) -> None:
     scenario = state.current().scenario
-    controls.slider("history_tokens")
     controls.switch("cache_history")
     if not model:
         return

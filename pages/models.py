@@ -1,0 +1,48 @@
+"""This workload on every current model."""
+
+import streamlit as st
+
+from model.cost import Period
+from model.ranking import rank_models
+from ui import model_rows, sources, summary
+from ui.charts.models import models_chart
+from ui.web import navigation, show, state
+
+workspace, catalog = navigation.open_page(), sources.catalog()
+scenario, current = workspace.scenario, catalog[workspace.scenario.model]
+period: Period = workspace.view.period if scenario.tasks_per_day else "task"
+models = list({model.id: model for model in [*catalog.current(scenario.priced_on), current]}.values())
+providers = list(dict.fromkeys(model.provider for model in models))
+wanted = [name.strip() for name in workspace.view.providers.lower().split(",")]
+chosen = [name for name in providers if name.lower() in wanted]
+ranking = rank_models(scenario, [model for model in models if not chosen or model.provider in chosen], current)
+
+show.verdict(model_rows.verdict(ranking, current, period))
+st.session_state["providers"] = chosen
+st.pills(
+    "Providers",
+    providers,
+    selection_mode="multi",
+    key="providers",
+    help="Pick some to narrow the list.",
+    on_change=lambda: state.edit("providers", ",".join(st.session_state["providers"])),
+)
+table, chart = st.tabs(["Table", "Chart"], key="models_tab", on_change=state.touch)
+if table.open:
+    with table:
+        show.sortable(model_rows.table(ranking, period, scenario.batch), "models", money_columns=slice(1, 3))
+if chart.open:
+    with chart:
+        show.chart(models_chart(ranking, current, period), "models_chart")
+facts = [
+    *summary.workload(scenario),
+    ("Prices", f"List prices of {scenario.priced_on}, each model at its own best strategy"),
+]
+if ranking.too_small:
+    facts.append(
+        (
+            "Left out",
+            f"The prompt outgrows the context window of {', '.join(model.name for model in ranking.too_small)}",
+        )
+    )
+show.facts(facts)

@@ -1,0 +1,69 @@
+"""The model ranking in words and rows."""
+
+from model import Model
+from model.advice import Option
+from model.cost import Period
+from model.ranking import Ranking
+
+from .advice_text import describe, sentence_case
+from .figures import amount, counted, money, price
+from .summary import Verdict, coming_changes, per, reaches_long_context
+from .table import Table
+
+CAUTION = (
+    "Token counts differ between tokenizers (Claude 4.7 and later count about 30% more than earlier Claudes), "
+    "and a cheaper model is not an equal one."
+)
+
+
+def verdict(ranking: Ranking, current: Model, period: Period) -> Verdict:
+    if not ranking.best:
+        return Verdict(
+            "This workload fits none of these models.", "Its prompt outgrows each one's context window.", is_loss=True
+        )
+    cheapest, dearest = ranking.best[0].result, ranking.best[-1].result
+    headline = f"This workload costs from {per(cheapest.per(period).cached, period)} on {cheapest.plan.model.name}"
+    headline += f" to {money(dearest.per(period).cached, brief=True)} on {dearest.plan.model.name}."
+    place = [
+        f"{current.name} costs {money(option.result.per(period).cached, brief=True)} at its best, number {rank} of {counted(len(ranking.best), 'model')}. "
+        for rank, option in enumerate(ranking.best, 1)
+        if option.result.plan.model is current
+    ]
+    return Verdict(headline, "".join(place) + CAUTION)
+
+
+def flags(option: Option, wants_batch: bool) -> str:
+    plan = option.result.plan
+    found = {
+        "Prefix under the minimum.": plan.scenario.prefix_tokens < plan.minimum,
+        "Long-context prices apply.": reaches_long_context(plan),
+        "No batch price.": wants_batch and not plan.scenario.batch,
+        **dict.fromkeys(coming_changes(plan.model, plan.scenario.priced_on), True),
+        "Partly unconfirmed.": plan.ttl.best_effort or plan.model.unconfirmed or plan.ttl.unconfirmed,
+    }
+    return " ".join(text for text, applies in found.items() if applies)
+
+
+def table(ranking: Ranking, period: Period, wants_batch: bool) -> Table:
+    rows = []
+    for option in ranking.best:
+        plan, bill = option.result.plan, option.result.per(period)
+        rates = plan.tariff.base
+        rows.append(
+            [
+                *(
+                    plan.model.name,
+                    money(bill.cached),
+                    money(bill.uncached),
+                    sentence_case(describe(option)),
+                    flags(option, wants_batch),
+                ),
+                *map(price, (rates.input, rates.write[plan.ttl.name], rates.read, rates.output)),
+                *(amount(plan.minimum), plan.model.provider, plan.model.source, str(plan.model.checked_on or "")),
+            ]
+        )
+    columns = [
+        *("Model", f"$/{period}", f"Uncached $/{period}", "Best strategy", "Flags"),
+        *("Input $/M", "Write $/M", "Read $/M", "Output $/M", "Minimum tokens", "Provider", "Source", "Checked"),
+    ]
+    return Table("Models", columns, rows)
