@@ -56,6 +56,12 @@ def _parser() -> argparse.ArgumentParser:
 
     _add_scenario(command("estimate", "Print the bill with and without caching."), "period")
     _add_scenario(command("advise", "Rank the caching strategies that the model offers."), "period")
+
+    diff = command("diff", "Find where the second of two request bodies stops matching the first. Exits 1 if it does.")
+    diff.add_argument("first", metavar="A.json")
+    diff.add_argument("second", metavar="B.json")
+    diff.add_argument("--reported-tokens", metavar="TOKENS", help=View.fields()["reported_tokens"].input.help)
+    diff.add_argument("--prefix-only", action="store_true", help="exit 0 if they differ only behind the cached prefix")
     return parser
 
 

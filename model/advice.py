@@ -134,7 +134,7 @@ def _extras(plain: Scenario, model: Model) -> dict[str, dict[str, Any]]:
         for other in model.ttls.values():
             if model.mixed_ttls and from_traffic and other.lifetime < ttl.lifetime:
                 found[other.name] = {"cache_history": True, "history_ttl": other.name}
-    if (shortfall := minimum_tokens(plain, model) - plain.prefix_tokens) > 0 and plain.prefix_tokens:
+    if (shortfall := minimum_tokens(model, plain.min_tokens) - plain.prefix_tokens) > 0 and plain.prefix_tokens:
         found["pad"] = {"padding_tokens": shortfall}
     if from_traffic and plain.fan_out > 1 and not ttl.stored:
         found["stagger"] = {"stagger": True}

@@ -7,6 +7,7 @@ from .scenario import MOST_PREFIXES, MOST_TOKENS
 from .units import COUNT, DAY, DURATION, TOKENS
 
 MOST_BLOCKS = 24
+AT_SCENARIO_TTL = "on"
 
 
 class Block(Inputs, frozen=True, kw_only=True):
@@ -23,7 +24,7 @@ class Block(Inputs, frozen=True, kw_only=True):
         float, Input("Every", "How often it changes, as a date does every 24h.", DURATION, 60, 366 * DAY)
     ] = DAY
     breakpoint: Annotated[
-        str | None, Input("Breakpoint", "The TTL of a breakpoint after this block, if there is one.")
+        str | None, Input("Breakpoint", "A breakpoint after this block: its TTL, or “on” for the scenario's.")
     ] = None
     tools: Annotated[
         bool, Input("Tool definitions", "The API renders these first, wherever they stand in the request.")

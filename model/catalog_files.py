@@ -38,17 +38,17 @@ def load_catalog(*own_files: str | PathLike[str]) -> Catalog:
     return Catalog(models.values())
 
 
-def read_small_file(path: Path) -> bytes:
-    """At most one byte past the YAML limit, which is enough for the limit to refuse it."""
+def read_start(path: Path, limit: int = MOST_BYTES) -> bytes:
+    """At most one byte past the limit, which is enough for the limit to refuse it."""
     try:
         with path.open("rb") as file:
-            return file.read(MOST_BYTES + 1)
+            return file.read(limit + 1)
     except OSError as error:
         raise InputError(str(path), f"cannot be read: {error.strerror}.") from None
 
 
 def _models_in(path: Path, known: dict[str, Facts]) -> Iterator[tuple[str, Facts]]:
-    file = _checked(read_mapping(read_small_file(path), path.name), _File, path.name)
+    file = _checked(read_mapping(read_start(path), path.name), _File, path.name)
     for name, own in file.models.items():
         name, own, where = name.lower(), dict(own), f"{path.name}: {name}"
         base = known.get(name, {"name": name, "provider": "Your catalog", "source": path.name})

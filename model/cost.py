@@ -126,7 +126,10 @@ def estimate_plan(plan: Plan) -> Estimate:
 
 def stretch_cost(plan: Plan, stretch: Stretch, hit_rate: float | None = None) -> float:
     """Dollars for these calls, rent included and pings not."""
-    rates, usage = plan.tariff.at(stretch.prompt), count(plan, stretch, hit_rate)
+    return usage_cost(plan, plan.tariff.at(stretch.prompt), count(plan, stretch, hit_rate))
+
+
+def usage_cost(plan: Plan, rates: Rates, usage: Usage[float]) -> float:
     return rates.cost(usage) + rates.rent(_token_hours(plan, usage))
 
 

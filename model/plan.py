@@ -70,7 +70,7 @@ def make_plan(scenario: Scenario, model: Model, prompt: Prompt | None = None) ->
     prompt = prompt or _own_prompt(scenario, model, ttl)
     traffic = Traffic.of(scenario, _calls_that_fit(scenario, model, prompt))
     miss_rate = ttl.miss_rate if scenario.miss_rate is None else scenario.miss_rate
-    minimum = minimum_tokens(scenario, model)
+    minimum = minimum_tokens(model, scenario.min_tokens)
 
     def level(point: Breakpoint, is_history: bool = False) -> Level:
         if point.prefixes == PER_CALL:
@@ -107,9 +107,9 @@ def traffic_at(traffic: Traffic, point: Breakpoint) -> Traffic:
     return traffic._replace(prefixes=point.prefixes, rotates_every=point.rotates_every, fan_out=fan_out)
 
 
-def minimum_tokens(scenario: Scenario, model: Model) -> int:
+def minimum_tokens(model: Model, override: int | None = None) -> int:
     """The shortest span that caches: the minimum, rounded up to a whole step."""
-    minimum = model.min_tokens if scenario.min_tokens is None else scenario.min_tokens
+    minimum = model.min_tokens if override is None else override
     return math.ceil(max(1, minimum) / model.step_tokens) * model.step_tokens
 
 

@@ -1,5 +1,6 @@
 """The same workload on another TTL or model, without the settings that no longer make sense there."""
 
+from .blocks import AT_SCENARIO_TTL, Layout
 from .catalog import Model
 from .rates import scenario_tariff
 from .scenario import Scenario
@@ -42,3 +43,11 @@ def on_model(scenario: Scenario, model: Model) -> Scenario:
         keepalive_pings=scenario.keepalive_pings if ttl.pingable else 0,
         batch=scenario.batch and "batch" in model.modes,
     )
+
+
+def layout_on(blocks: Layout, model: Model) -> Layout:
+    """Breakpoints stay where they are. If the model cannot keep their TTLs, they all follow the scenario's."""
+    named = {block.breakpoint for block in blocks if block.breakpoint}
+    if named <= model.ttls.keys() and (model.mixed_ttls or len(named) < 2):
+        return blocks
+    return tuple(block.replace(breakpoint=block.breakpoint and AT_SCENARIO_TTL) for block in blocks)

@@ -1,11 +1,16 @@
 """Where scenarios and prices come from: the presets, and the user's own catalog files."""
 
+import json
 import os
 from functools import cache, lru_cache
 from pathlib import Path
 
 from model import Catalog, Scenario, load_catalog
+from model.blocks import Block, Layout
+from model.layout import layout_of
 from model.yaml_text import read_mapping
+
+from .workspace import read_flat
 
 ROOT = Path(__file__).parent.parent
 CATALOG_VARIABLE = "CACHECOST_CATALOG"
@@ -17,6 +22,14 @@ PRESETS = {
     "coding-agent": "Coding agent",
     "too-short-to-cache": "Prompt too short to cache",
 }
+LAYOUTS = {
+    "scenario": "The calculator's prompt",
+    "timestamp-first": "Timestamp first",
+    "per-user-name": "Per-user name",
+    "per-user-tool-list": "Per-user tool list",
+    "retrieved-passage-on-top": "Retrieved passage on top",
+    "four-block-support-bot": "Four-block support bot",
+}
 
 
 @cache
@@ -26,6 +39,39 @@ def _example(name: str) -> dict[str, str]:
 
 def preset(name: str = "support-bot") -> Scenario:
     return Scenario(**_example(name))  # type: ignore[arg-type]  # inputs may be given as text
+
+
+def layout_preset(name: str, scenario: Scenario) -> Layout:
+    """The first two are made from the scenario's own prompt."""
+    if name == "scenario":
+        return layout_of(scenario)
+    if name == "timestamp-first":
+        return (Block(name="Timestamp", tokens=20, varies="call"), *layout_of(scenario))
+    return read_flat(_example(f"layouts/{name}"), catalog(), scenario)[0].layout
+
+
+def example_requests() -> list[str]:
+    rules = [
+        f"Rule {number}: in zone {number}, a ride costs {number + 1} dollars after 30 free minutes."
+        for number in range(1, 241)
+    ]
+    return [
+        json.dumps(
+            {
+                "model": "claude-sonnet-5",
+                "messages": [{"role": "user", "content": question}],
+                "system": [
+                    {
+                        "type": "text",
+                        "text": f"You support a bike-share scheme. It is now 2027-01-02T{time}Z. Be brief.",
+                    },
+                    {"type": "text", "text": "\n".join(rules), "cache_control": {"type": "ephemeral"}},
+                ],
+            },
+            indent=1,
+        )
+        for time, question in (("09:14:05", "What does zone 3 cost?"), ("09:14:41", "Can I park in zone 7?"))
+    ]
 
 
 def catalog() -> Catalog:

@@ -74,7 +74,11 @@ def _hits(result: Estimate) -> str:
 
 def assumptions(plan: Plan) -> list[tuple[str, str]]:
     """Every input that moves the bill, so that a screenshot stands alone."""
-    facts = [("Model", f"{plan.model.name}, {strategy(plan)}"), *workload(plan.scenario), ("Prices", _prices(plan))]
+    facts = [
+        ("Model", f"{plan.model.name}, {strategy(plan)}"),
+        *workload(plan.scenario),
+        ("Prices", price_summary(plan)),
+    ]
     return facts + [("Caveats", text) for text in [" ".join(caveats(plan))] if text]
 
 
@@ -131,7 +135,7 @@ def traffic(scenario: Scenario) -> str:
     return "; ".join(text for text, applies in parts.items() if applies)
 
 
-def _prices(plan: Plan) -> str:
+def price_summary(plan: Plan) -> str:
     scenario, rates = plan.scenario, plan.tariff.base
     text = f"{price(rates.input)} input, {price(rates.write[plan.ttl.name])} write, {price(rates.read)} read, {price(rates.output)} output per million tokens"
     if plan.ttl.stored:

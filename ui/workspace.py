@@ -59,6 +59,16 @@ class View(Inputs, frozen=True, kw_only=True):
             "Of which parallel tool calls", "Each takes two of those blocks: the call and its result.", COUNT, 0, 500
         ),
     ] = 1
+    reported_tokens: Annotated[
+        int | None,
+        Input(
+            "Reported prompt size",
+            "The provider's count for the whole second request, cached tokens included. Estimates are scaled to it.",
+            TOKENS,
+            1,
+            MOST_TOKENS,
+        ),
+    ] = None
     providers: Annotated[
         str, Input("Providers", "The providers on the Models page, separated by commas. Unset, all.")
     ] = ""

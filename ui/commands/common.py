@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from model import Scenario
-from model.catalog_files import read_small_file
+from model.catalog_files import read_start
 from model.yaml_text import read_mapping
 
 from .. import sources
@@ -24,7 +24,7 @@ def read_workspace(options: Namespace) -> Workspace:
     if "=" in source and ("?" in source or "&" in source):
         flat = query_of(source)
     elif source:
-        flat = read_mapping(read_small_file(Path(source)), source)
+        flat = read_mapping(read_start(Path(source)), source)
     flags = {
         name: value for name in Scenario.fields() | View.fields() if (value := getattr(options, name, None)) is not None
     }

@@ -7,11 +7,13 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
+from model.text_change import Excerpt
+
 from .. import palette
 from ..charts.base import Chart
 from ..figures import Figure
 from ..summary import Verdict
-from ..table import Table
+from ..table import Table, printable
 from . import state
 
 _COLOURS = f":root {{ --cached: {palette.CACHED}; --loss: {palette.LOSS}; }}"
@@ -39,9 +41,19 @@ def _heading(text: str) -> str:
     return f'<h2 class="cc-heading">{escape(text)}</h2>' if text else ""
 
 
-def tables(*found: Table) -> None:
+def tables(*found: Table, side_by_side: bool = False) -> None:
     """Each under its title."""
-    st.html("".join(_heading(each.title) + each.html() for each in found))
+    sections = "".join(f"<section>{_heading(each.title)}{each.html()}</section>" for each in found)
+    st.html(f'<div class="cc-pair">{sections}</div>' if side_by_side else sections)
+
+
+def difference(found: Excerpt) -> None:
+    before, first, second, after = (escape(printable(text.replace("\n", "↵"))) for text in found)
+    lines = (
+        f"<dt>{name}</dt><dd><code>{before}<mark>{text or '∅'}</mark>{after}</code></dd>"
+        for name, text in (("First", first), ("Second", second))
+    )
+    st.html(f'<dl class="cc-facts">{"".join(lines)}</dl>')
 
 
 def table(found: Table) -> None:

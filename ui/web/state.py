@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from model import InputError, Scenario
-from model.switching import on_model, on_ttl
+from model.switching import layout_on, on_model, on_ttl
 from model.yaml_text import read_mapping
 
 from .. import sources
@@ -62,7 +62,7 @@ def edit(name: str, value: Any) -> None:
     scenario, catalog = current().scenario, sources.catalog()
     try:
         if name == "model":
-            update(scenario=on_model(scenario, catalog[value]))
+            update(scenario=on_model(scenario, catalog[value]), layout=layout_on(current().layout, catalog[value]))
         elif name == "ttl":
             update(scenario=on_ttl(scenario, catalog[scenario.model], value))
         elif name in Scenario.fields():

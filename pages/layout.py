@@ -1,0 +1,83 @@
+"""What the order of the prompt costs, and where two real requests part."""
+
+import streamlit as st
+
+from model import InputError
+from model.cost import Period
+from model.layout import for_calculator, shares
+from model.layout_search import Review, review_layout
+from ui import layout_text, sources
+from ui.charts.layout import layout_chart
+from ui.web import layout_editor, navigation, request_panel, show, state, toolbar
+
+workspace = navigation.open_page()
+scenario, model = workspace.scenario, sources.catalog()[workspace.scenario.model]
+blocks = workspace.layout or sources.layout_preset("timestamp-first", scenario)
+period: Period = workspace.view.period if scenario.tasks_per_day else "task"
+
+
+def use_preset() -> None:
+    state.update(layout=sources.layout_preset(st.session_state["layout_preset"], scenario))
+
+
+def send_to_calculator(review: Review) -> None:
+    state.update(scenario=for_calculator(review.current), layout=blocks)
+    navigation.go_to("calculator")
+
+
+def draw_review(review: Review) -> None:
+    show.verdict(layout_text.verdict(review, period))
+    if not workspace.layout:
+        show.note(
+            "An example: your scenario's prompt with a timestamp on top. Edit the blocks below, or pick another example."
+        )
+    layouts = {"Now": review.current} | ({} if review.best is review.current else {"Best": review.best})
+    split = {title: shares(priced) for title, priced in layouts.items()}
+    show.chart(layout_chart(split), "layout_bars")
+    show.tables(
+        *(layout_text.table(title, priced, split[title], period) for title, priced in layouts.items()),
+        side_by_side=True,
+    )
+    show.facts(layout_text.facts(review, scenario, blocks))
+
+
+TABS = ["Layout", "Compare two requests"]
+layout_tab, requests_tab = st.tabs(TABS, key="layout_tab", on_change=state.touch)
+if requests_tab.open:
+    with requests_tab:
+        request_panel.draw(TABS[0])
+else:
+    with layout_tab:
+        review = None
+        try:
+            review = review_layout(blocks, scenario, model)
+            draw_review(review)
+        except InputError as error:
+            show.alert(f"This layout cannot be priced. {error}")
+        with st.container(horizontal=True):
+            if review and review.best is not review.current:
+                st.button(
+                    "Use the best layout",
+                    type="primary",
+                    key="use_best",
+                    on_click=state.update,
+                    kwargs={"layout": review.best.blocks},
+                )
+            if review:
+                st.button(
+                    "Send to calculator",
+                    key="send",
+                    on_click=send_to_calculator,
+                    args=(review,),
+                    help="The calculator has one breakpoint, so it gets the scenario with the nearest bill.",
+                )
+            st.menu_button(
+                "Example layouts",
+                list(sources.LAYOUTS),
+                format_func=sources.LAYOUTS.__getitem__,
+                key="layout_preset",
+                on_click=use_preset,
+            )
+            toolbar.copy_link()
+        show.heading("Blocks, from the top of the prompt")
+        layout_editor.draw(blocks, model)

@@ -1,0 +1,249 @@
+import copy
+import gzip
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from model import InputError
+from model.divergence import compare_requests
+from model.request_layout import layout_from
+from readers.requests import read_pair
+from tests.helpers import CATALOG, command, open_scenario, page_text
+
+POLICY = "Answer from the policy. " * 400
+MARK = {"cache_control": {"type": "ephemeral"}}
+SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}, "day": {"type": "string"}}}
+
+
+def anthropic(system=POLICY, tools=("weather", "time"), turns=("Hello",), mark=MARK, schema=SCHEMA, **settings):
+    return {
+        "model": "claude-opus-5",
+        "tools": [{"name": name, "input_schema": schema} for name in tools],
+        "system": [{"type": "text", "text": system, **mark}],
+        "messages": [{"role": ("user", "assistant")[index % 2], "content": text} for index, text in enumerate(turns)],
+    } | settings
+
+
+def compared(first, second, reported=None):
+    return compare_requests(
+        *read_pair(("A", json.dumps(first).encode()), ("B", json.dumps(second).encode())), CATALOG, reported
+    )
+
+
+def found(first, second):
+    comparison = compared(first, second)
+    return comparison.divergence and comparison.divergence.path, comparison.cause
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "cause"),
+    [
+        ("Now: 2027-01-02T09:14:05Z", "Now: 2027-01-02T09:14:41Z", "timestamp"),
+        ("Today is Friday, January 1, 2027", "Today is Saturday, January 2, 2027", "timestamp"),
+        ("It is 31 Dec 2026", "It is 1 Jan 2027", "timestamp"),
+        ("It is 9:59 AM", "It is 10:00 AM", "timestamp"),
+        ("ts=1798880000", "ts=1798880047", "timestamp"),
+        ("Run 3f2b8c1e-9a4d-4e6f-8b7a-1c2d3e4f5a6b", "Run 7d1e0a92-55b3-4c18-a0f4-9e8d7c6b5a43", "id"),
+        ("user_id: 41", "user_id: 42", "id"),
+        ('Config {"a": 1, "b": 2}', 'Config {"b": 2, "a": 1}', "key order"),
+        ('Config {"a": 1, "b": 2}', 'Config {"a": 2, "b": 1}', "changed text"),
+        ("You serve Acme", "You serve Globex", "changed text"),
+    ],
+)
+def test_causes_in_the_system_prompt(before, after, cause):
+    assert found(anthropic(f"{before}. {POLICY}"), anthropic(f"{after}. {POLICY}")) == ("system[0]", cause)
+
+
+@pytest.mark.parametrize(
+    ("second", "expected"),
+    [
+        (anthropic(tools=("time", "weather"), system="other"), ("tools[0]", "tool order")),
+        (anthropic(tools=("weather", "time", "news")), ("tools[2]", "tool set")),
+        (anthropic(tools=("weather",)), ("tools", "tool set")),
+        (anthropic(schema=dict(reversed(SCHEMA.items()))), ("tools[0]", "key order")),
+        (anthropic(model="claude-sonnet-5"), ("model", "model switch")),
+        (anthropic(speed="fast"), ("speed", "setting")),
+        (anthropic(turns=("Hello", "Hi", "More"), temperature=1, tool_choice={"type": "auto"}), (None, "should hit")),
+        (dict(reversed(anthropic().items())), (None, "should hit")),
+        (anthropic(turns=([{"text": "Hello", "type": "text", **MARK}],), mark={}), (None, "should hit")),
+        (anthropic(turns=("Another question",)), ("messages[0].content", "should hit")),
+        (anthropic(mark={}), (None, "no breakpoint")),
+    ],
+)
+def test_causes_in_the_structure(second, expected):
+    assert found(anthropic(), second) == expected
+
+
+def test_the_conversation_behind_a_moving_breakpoint():
+    first = anthropic(turns=("a", "b", "c"), **MARK)
+    assert found(first, anthropic(turns=("a", "shortened", "c", "d", "e"), **MARK)) == (
+        "messages[1].content",
+        "rewritten history",
+    )
+    assert found(first, first | {"thinking": {"type": "adaptive"}}) == ("thinking", "setting")
+    assert found(anthropic(**MARK), anthropic(turns=("Other",), **MARK)) == ("messages[0].content", "new question")
+
+
+def test_too_short_follows_the_model_and_the_reported_size():
+    haiku = anthropic(model="claude-haiku-4-5")
+    assert (compared(haiku, haiku).cause, compared(haiku, haiku, 5000).cause) == ("too short", "should hit")
+
+
+def test_a_default_breakpoint_on_a_changing_question_is_no_breakpoint():
+    first, second = ({"model": "gpt-5.6-sol", "instructions": POLICY, "input": question} for question in "ab")
+    assert found(first, second) == ("input", "no breakpoint")
+    assert found(first | {"model": "gpt-5.4"}, second | {"model": "gpt-5.4"}) == ("input", "should hit")
+
+
+@pytest.mark.parametrize(
+    ("body", "path"),
+    [
+        (
+            {
+                "model": "gpt-5.4",
+                "messages": [{"role": "system", "content": "STAMP"}, {"role": "user", "content": "q"}],
+            },
+            "messages[0].content",
+        ),
+        ({"model": "gpt-5.4", "input": "STAMP", "instructions": "STAMP"}, "instructions"),
+        (
+            {"contents": [{"parts": [{"text": "STAMP"}]}], "system_instruction": {"parts": [{"text": "STAMP"}]}},
+            "system_instruction.parts[0]",
+        ),
+        ({"contents": "STAMP", "config": {"systemInstruction": "STAMP"}}, "config.systemInstruction"),
+        (
+            {
+                "messages": [{"role": "user", "content": [{"text": "STAMP"}]}],
+                "system": [
+                    {"text": "a"},
+                    {"cachePoint": {"type": "default"}},
+                    {"text": "STAMP"},
+                    {"cachePoint": {"type": "default"}},
+                ],
+            },
+            "system[2]",
+        ),
+    ],
+)
+def test_each_api_is_walked_in_render_order(body, path):
+    first, second = (json.loads(json.dumps(body).replace("STAMP", time)) for time in ("At 10:00", "At 10:01"))
+    assert found(first, second) == (path, "timestamp")
+
+
+def test_a_pair_becomes_a_layout_without_its_text():
+    first, second = (anthropic(f"Secret.\nNow {time}\n{POLICY}") for time in ("10:00", "10:01"))
+    layout = layout_from(compared(first, second, 10_000), CATALOG["claude-opus-5"])
+    assert [(b.name, b.varies, b.breakpoint) for b in layout] == [
+        ("Tools", "never", None),
+        ("System prompt", "never", None),
+        ("Timestamp in system prompt", "call", None),
+        ("System prompt", "never", "5m"),
+        ("Messages", "never", None),
+    ]
+    assert sum(b.tokens for b in layout) == pytest.approx(10_000, abs=3)
+
+
+def test_the_command_exits_1_on_a_divergence(tmp_path):
+    for name, body in {
+        "a": anthropic(),
+        "longer": anthropic(turns=("Hello", "b", "c")),
+        "other": anthropic("x"),
+        "asks": anthropic(turns="q"),
+    }.items():
+        (tmp_path / name).write_text(json.dumps(body), encoding="utf-16" if name == "longer" else "utf-8-sig")
+    assert command("diff", tmp_path / "a", tmp_path / "longer").status == 0
+    broken = command("diff", tmp_path / "a", tmp_path / "other", "--json")
+    assert (broken.status, broken.json["diverges_at"], broken.json["cause"]) == (1, "system[0]", "changed text")
+    assert [command("diff", tmp_path / "a", tmp_path / name, "--prefix-only").status for name in ("asks", "other")] == [
+        0,
+        1,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{\n "messages": [,]}', "line 2, column 15"),
+        ("[" * 100_000, "nested"),
+        ('{"input": [' + '{"a":' * 200 + "1" + "}" * 200 + "]}", "nested more than 100"),
+        (" " * 33_000_000, "32 MB"),
+        ("[]", "not a request body"),
+    ],
+    ids=["syntax", "deep", "nested", "large", "list"],
+)
+def test_bad_bodies_are_refused(text, message):
+    with pytest.raises(InputError, match=message):
+        read_pair(("A", text.encode()), ("B", b'{"input": "q"}'))
+
+
+KEYS = [
+    "messages",
+    "input",
+    "contents",
+    "system",
+    "tools",
+    "content",
+    "role",
+    "text",
+    "type",
+    "cachePoint",
+    "cache_control",
+    "parts",
+    "config",
+    "model",
+    "toolConfig",
+    "ttl",
+    "name",
+]
+anything = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text(max_size=3),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS), inner, max_size=4),
+    max_leaves=12,
+)
+bodies = st.fixed_dictionaries({"messages": anything}, optional=dict.fromkeys(KEYS[1:5], anything))
+
+
+@given(bodies, bodies)
+def test_any_json_gives_a_result_or_a_message(first, second):
+    assert compared(first, copy.deepcopy(first)).divergence is None
+    try:
+        comparison = compared(first, second)
+    except InputError as error:
+        assert "is a request to" in error.problem
+    else:
+        assert comparison.cause
+        assert all(b.tokens >= 0 for b in layout_from(comparison, CATALOG["claude-opus-5"]))
+
+
+def test_no_divergence_is_claimed_inside_what_the_provider_read(reference):
+    with gzip.open(reference / "data" / "request_pairs.jsonl.gz") as file:
+        pairs = [json.loads(line) for line in file]
+    assert len(pairs) == 183
+    for pair in pairs:
+        comparison = compared(pair["first"]["request"], pair["second"]["request"])
+        if pair["second"]["reported"]["cache_read"] >= 0.9 * pair["first"]["reported"]["prompt_total"]:
+            assert comparison.outlook, pair["id"]
+            # A stored Gemini cache is read but is not in the body, so there only the question can be compared.
+            whole = sum(part.tokens for part in comparison.first.parts)
+            assert comparison.matching_tokens >= 0.9 * whole or pair["first"]["request"].get("cachedContent"), pair[
+                "id"
+            ]
+
+
+def test_the_page_keeps_bad_json_and_keeps_prompts_out_of_the_link():
+    app = open_scenario("layout")
+
+    def on_requests_tab():
+        app.session_state["layout_tab"] = "Compare two requests"
+        return app.run()
+
+    on_requests_tab().text_area(key="First request").set_value(json.dumps(anthropic(f"Secret 10:00. {POLICY}")))
+    app.text_area(key="Second request").set_value('{"messages": [oops')
+    assert "Second request is not valid JSON at line 1, column 15" in page_text(on_requests_tab())
+    assert app.text_area(key="Second request").value == '{"messages": [oops'
+    app.text_area(key="Second request").set_value(json.dumps(anthropic(f"Secret 10:01. {POLICY}")))
+    on_requests_tab().button(key="price_pair").click()
+    assert "“Timestamp in system prompt” (per call) costs you" in page_text(on_requests_tab())
+    assert "Secret" not in str(app.query_params)

@@ -1,0 +1,78 @@
+"""A prompt as one bar, coloured by what is read, rewritten and fresh."""
+
+from functools import cache
+
+import altair as alt
+
+from model.layout import Share
+
+from .. import palette
+from ..figures import amount
+from ..table import printable
+from .base import Chart, Row, Spec, colours, finish, label, names_axis, rows_of
+
+_KINDS = {"Read": palette.READ, "Rewritten": palette.WRITE, "Fresh": palette.FRESH}
+
+
+def layout_chart(layouts: dict[str, list[Share]]) -> Chart:
+    rows: list[Row] = []
+    for title, shares in layouts.items():
+        start, is_broken = 0.0, False
+        total = sum(sum(share[1:4]) for share in shares)
+        for block, *sizes, _ in shares:
+            name, end = printable(block.name) if block else "History", start + sum(sizes)
+            shared = {"layout": title, "text": name} | {
+                kind: str(amount(size)) for kind, size in zip(_KINDS, sizes, strict=True)
+            }
+            rows.append(shared | {"mark": "block", "x": start, "x2": end})
+            if block and block.varies != "never" and not is_broken:
+                is_broken = True
+                rows.append(
+                    {
+                        "mark": "break",
+                        "layout": title,
+                        "x": start,
+                        "text": f"First break: {name}",
+                        "is_late": start > total / 2,
+                    }
+                )
+            if block and block.breakpoint:
+                rows.append({"mark": "breakpoint", "layout": title, "x": end})
+            for kind, size in zip(_KINDS, sizes, strict=True):
+                rows.append(shared | {"mark": "part", "kind": kind, "x": start, "x2": start + size})
+                start += size
+    return Chart(_spec(len(layouts)), rows, "The prompt from top to end, by what is read, rewritten and sent fresh.")
+
+
+@cache
+def _spec(bars: int) -> Spec:
+    x = alt.X(
+        "x:Q",
+        title="Tokens from the top of the prompt (▲ marks a breakpoint)",
+        axis=alt.Axis(format=",d", tickCount=6, grid=False),
+        scale=alt.Scale(nice=False, padding=6),
+    )
+    y = alt.Y("layout:N", sort=None, title=None, axis=names_axis(labelFontSize=14, labelFontWeight="bold"))
+    tooltip = [
+        alt.Tooltip("text:N", title="Block"),
+        *(alt.Tooltip(f"{kind}:N", title=f"{kind}, tokens a call") for kind in _KINDS),
+    ]
+    side = {"align": alt.expr("datum.is_late ? 'right' : 'left'"), "dx": alt.expr("datum.is_late ? -5 : 5")}
+    room = alt.expr("max(1, scale('x', datum.x2) - scale('x', datum.x) - 6)")
+    layers = [
+        rows_of("part")
+        .mark_bar(size=36)
+        .encode(x, y, colours("kind", list(_KINDS), list(_KINDS.values())), x2="x2:Q", tooltip=tooltip),
+        rows_of("block").mark_tick(size=36, thickness=1.5, color="white", opacity=1, orient="vertical").encode(x, y),
+        rows_of("block")
+        .mark_text(fontSize=13, fontWeight=600, color="black", align="left", dx=6, limit=room, ellipsis=" ")
+        .encode(x, y, text="text:N", tooltip=tooltip),
+        rows_of("breakpoint")
+        .mark_point(shape="triangle-up", filled=True, size=110, opacity=1, color=palette.INK, yOffset=24)
+        .encode(x, y),
+        rows_of("break")
+        .mark_tick(size=54, thickness=3, color=palette.LOSS, opacity=1, yOffset=-9, orient="vertical")
+        .encode(x, y),
+        label("break", dy=-29, limit=320, **side).encode(x, y),
+    ]
+    return finish(alt.layer(*layers), 100 + 76 * bars)

@@ -1,0 +1,72 @@
+"""Two requests, pasted or uploaded. Their text stays in the session and never enters the link."""
+
+import streamlit as st
+
+from model import InputError
+from model.divergence import Comparison, compare_requests
+from model.request_layout import layout_from
+from model.switching import on_model
+from readers.requests import MOST_BYTES, read_pair
+
+from .. import diff_text, sources
+from ..summary import Verdict
+from . import controls, show, state
+
+_NAMES = ("First request", "Second request")
+_INVITATION = Verdict(
+    "Paste two consecutive requests to see where the cache breaks.",
+    "Anthropic Messages, OpenAI Chat and Responses, Gemini or Bedrock Converse. Their text is not stored and never enters the link.",
+)
+
+
+def draw(layout_tab: str) -> None:
+    answer = st.container()
+    bodies = []
+    for column, name in zip(st.columns(2), _NAMES, strict=True):
+        text = column.text_area(
+            name,
+            height=230,
+            key=name,
+            persist_state="session",
+            on_change=state.touch,
+            placeholder='{"model": …, "messages": […]}',
+            help="The JSON body, as it was sent.",
+        )
+        file = column.file_uploader(
+            f"{name} as a file",
+            key=f"{name} file",
+            max_upload_size=MOST_BYTES // 10**6,
+            on_change=state.touch,
+            label_visibility="collapsed",
+        )
+        bodies.append((name, file.getvalue() if file else text.strip(" ").encode(errors="replace")))
+    with answer:
+        if not all(data.strip() for _, data in bodies):
+            show.verdict(_INVITATION)
+            st.button("Try an example", on_click=_fill_example)
+            return
+        try:
+            found = compare_requests(*read_pair(*bodies), sources.catalog(), state.current().view.reported_tokens)
+        except InputError as error:
+            show.alert(f"{error.field} {error.problem}")
+            return
+        show.verdict(diff_text.verdict(found))
+        if found.divergence:
+            show.difference(found.divergence.excerpt)
+        left, right = st.columns(2, vertical_alignment="center")
+        left.button("Price it as a layout", type="primary", key="price_pair", on_click=_price, args=(found, layout_tab))
+        with right:
+            controls.box("reported_tokens", f"{found.total_tokens:,}")
+
+
+def _fill_example() -> None:
+    state.touch()
+    st.session_state.update(zip(_NAMES, sources.example_requests(), strict=True))
+
+
+def _price(found: Comparison, layout_tab: str) -> None:
+    scenario = state.current().scenario
+    if found.model and found.model.id != scenario.model:
+        scenario = on_model(scenario, found.model)
+    state.update(scenario=scenario, layout=layout_from(found, sources.catalog()[scenario.model]))
+    st.session_state["layout_tab"] = layout_tab
