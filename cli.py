@@ -62,6 +62,16 @@ def _parser() -> argparse.ArgumentParser:
     diff.add_argument("second", metavar="B.json")
     diff.add_argument("--reported-tokens", metavar="TOKENS", help=View.fields()["reported_tokens"].input.help)
     diff.add_argument("--prefix-only", action="store_true", help="exit 0 if they differ only behind the cached prefix")
+
+    audit = command("audit", "Price real usage, find where it leaks, and replay it on other TTLs.")
+    audit.add_argument(
+        "paths", nargs="+", metavar="PATH", help="a log, export or response, gzipped or not, or a folder"
+    )
+    audit.add_argument(
+        "--min-hit-rate", metavar="SHARE", help="exit 1 if less than this share of prompt tokens was read"
+    )
+    audit.add_argument("--model", help="the model of records that name none")
+    audit.add_argument("--priced-on", metavar="DATE", help="the price date of records without a time (default: today)")
     return parser
 
 

@@ -15,7 +15,7 @@ from .switching import STRATEGY_INPUTS, on_ttl, without
 from .units import HOUR
 
 TRIVIAL = 0.005  # a saving under this share of the bill is not worth a more complicated set-up
-_PING_CAPS = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 100)
+PING_CAPS = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 100)
 _RENTAL_PERIODS = (300, 1200, HOUR, 4 * HOUR)
 
 
@@ -154,13 +154,13 @@ def _with_best_cap(one_ping: Estimate) -> Estimate:
         return estimate_on(plan.scenario.replace(keepalive_pings=cap), plan.model)
 
     best = latest = one_ping
-    for cap in _PING_CAPS:
+    for cap in PING_CAPS:
         if floor + latest.per_task.dollars.pings >= best.per_task.cached * (1 - TRIVIAL / 5):
             break  # a higher cap sends at least these pings, so it has nothing left to gain
         latest = with_cap(cap)
         best = _cheapest([best, latest])
     for step in (-1, 1):
-        while 4 < (cap := best.plan.scenario.keepalive_pings + step) <= _PING_CAPS[-1]:
+        while 4 < (cap := best.plan.scenario.keepalive_pings + step) <= PING_CAPS[-1]:
             if (nearby := _cheapest([best, with_cap(cap)])) is best:
                 break
             best = nearby

@@ -129,7 +129,7 @@ def stretch_cost(plan: Plan, stretch: Stretch, hit_rate: float | None = None) ->
     return usage_cost(plan, plan.tariff.at(stretch.prompt), count(plan, stretch, hit_rate))
 
 
-def usage_cost(plan: Plan, rates: Rates, usage: Usage[float]) -> float:
+def usage_cost(plan: Plan, rates: Rates[float], usage: Usage[float]) -> float:
     return rates.cost(usage) + rates.rent(_token_hours(plan, usage))
 
 
@@ -157,6 +157,6 @@ def _token_hours(plan: Plan, usage: Usage[float]) -> float:
     return sum(usage.write.values()) * plan.lifetime / HOUR if plan.ttl.stored else 0
 
 
-def _pings(plan: Plan, stretch: Stretch, rates: Rates, ends_task: bool) -> tuple[float, float]:
+def _pings(plan: Plan, stretch: Stretch, rates: Rates[float], ends_task: bool) -> tuple[float, float]:
     usage = ping_usage(plan, stretch, pings_after(plan, stretch, ends_task))
     return usage.read + sum(usage.write.values()) + usage.fresh, rates.cost(usage)

@@ -75,6 +75,8 @@ class Field(NamedTuple):
     def clean(self, given: Any) -> Any:
         value = given.strip() if isinstance(given, str) else given
         try:
+            if hasattr(value, "item"):  # a NumPy number, as from a sweep over a data frame
+                value = value.item()
             if isinstance(value, str) and self.type is not str:
                 value = self._from_text(value.lower())
             if self.optional and value in (None, ""):

@@ -21,13 +21,13 @@ class Usage(NamedTuple, Generic[Amount]):
     output: Amount
 
 
-class Rates(NamedTuple):
+class Rates(NamedTuple, Generic[Amount]):
     """Dollars per million tokens. A write price replaces the input price; it is not added to it."""
 
-    input: float
-    output: float
-    read: float
-    write: dict[str, float]
+    input: Amount
+    output: Amount
+    read: Amount
+    write: dict[str, Amount]
     storage_per_hour: float
 
     def dollars(self, usage: Usage[Amount]) -> tuple[Amount, Amount, Amount, Amount]:
@@ -50,14 +50,14 @@ class Rates(NamedTuple):
     def rent(self, token_hours: float) -> float:
         return token_hours * self.storage_per_hour / MILLION
 
-    def in_mode(self, mode: Mode) -> "Rates":
+    def in_mode(self, mode: Mode) -> "Rates[Amount]":
         scaled = self.scaled(mode.factor)
         if not mode.caches:
             return scaled._replace(read=scaled.input, write=dict.fromkeys(self.write, scaled.input))
         read = self.read * (mode.read_factor or mode.factor)
         return scaled._replace(read=read, storage_per_hour=self.storage_per_hour)
 
-    def scaled(self, factor: float) -> "Rates":
+    def scaled(self, factor: float) -> "Rates[Amount]":
         write = {ttl: price * factor for ttl, price in self.write.items()}
         return Rates(
             self.input * factor, self.output * factor, self.read * factor, write, self.storage_per_hour * factor
@@ -67,11 +67,11 @@ class Rates(NamedTuple):
 class Tariff(NamedTuple):
     """A long-context tier prices the whole call, and is chosen from the whole prompt, cached tokens included."""
 
-    base: Rates
-    long_context: Rates
+    base: Rates[float]
+    long_context: Rates[float]
     above_tokens: float
 
-    def at(self, prompt_tokens: float) -> Rates:
+    def at(self, prompt_tokens: float) -> Rates[float]:
         return self.long_context if prompt_tokens > self.above_tokens else self.base
 
     def adjusted(self, modes: Iterable[Mode], factor: float) -> "Tariff":
@@ -82,7 +82,7 @@ class Tariff(NamedTuple):
 
 
 def list_tariff(model: Model, prices: DatedPrices, ttl: str) -> Tariff:
-    def rates(tier: ListPrices) -> Rates:
+    def rates(tier: ListPrices) -> Rates[float]:
         write = {name: tier.write.get(name, tier.input) for name in model.ttls}
         return Rates(tier.input, tier.output, tier.read_by_ttl.get(ttl, tier.read), write, prices.storage_per_hour or 0)
 
@@ -103,7 +103,7 @@ def scenario_tariff(scenario: Scenario, model: Model, ttl: str) -> Tariff:
     return tariff
 
 
-def _overridden(rates: Rates, base: Rates, scenario: Scenario, ttl: str) -> Rates:
+def _overridden(rates: Rates[float], base: Rates[float], scenario: Scenario, ttl: str) -> Rates[float]:
     """An override replaces the base price; a long-context price keeps its ratio to that."""
     follow = 1 if scenario.input_price is None else scenario.input_price / base.input
 

@@ -8,13 +8,15 @@ from model import estimate
 from model.cost import Period
 from ui import bill_tables, sources, summary
 from ui.charts.break_even import AXES, break_even_chart
-from ui.web import advice_panel, controls, navigation, show, toolbar
+from ui.web import advice_panel, controls, navigation, show, state, toolbar
 
 workspace = navigation.open_page()
 view = workspace.view
 result = estimate(workspace.scenario, sources.catalog())
 
 show.verdict(summary.verdict(result, view.period))
+if origin := state.origin():
+    show.note(origin)
 if overflow := summary.overflow(result.plan):
     show.alert(overflow)
 

@@ -95,6 +95,7 @@ models:
     context_window: 1000000
     aliases: [claude-opus-4.6, claude-4.6-opus]
     min_tokens: 4096
+    modes: {fast: {factor: 6}}  # openrouter.ai/anthropic/claude-opus-4.6-fast
     usd_per_mtok:
       - {input: 5, output: 25, read: 0.5, write: {5m: 6.25, 1h: 10},
          long_context: {above_tokens: 200000, input: 10, output: 37.5, read: 1, write: {5m: 12.5, 1h: 20}}}

@@ -10,6 +10,7 @@ shared:
   unconfirmed: ["The minimum length is not published; 1,024 tokens is assumed."]
   modes:
     batch: {factor: 0.5, caches: false}
+    flex: {factor: 1}
 models:
   openai/gpt-oss-120b:
     name: GPT-OSS 120B on Groq

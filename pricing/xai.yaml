@@ -7,8 +7,8 @@ shared:
   caching: automatic
   ttls:
     auto: {lifetime: 5m, miss_rate: 10%, best_effort: true, free_writes: true}
-  min_tokens: 1024
-  unconfirmed: ["The minimum length is not published; 1,024 tokens is assumed."]
+  min_tokens: 128
+  unconfirmed: ["The minimum length is not published; 128 tokens is assumed, the shortest read in recorded Grok 4.3 responses."]
 models:
   grok-4.7:
     name: Grok 4.7

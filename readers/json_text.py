@@ -1,14 +1,20 @@
-"""One JSON document, with a message that says where it is wrong."""
+"""JSON documents, with a message that says where one is wrong."""
 
 import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from model import InputError
 
+_NEXT_VALUE = re.compile(r"[^\s,]")
 
-def parse_json(data: bytes, name: str) -> Any:
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
     try:
-        return json.loads(data)
+        yield
     except json.JSONDecodeError as error:
         raise InputError(
             name, f"is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}."
@@ -19,3 +25,17 @@ def parse_json(data: bytes, name: str) -> Any:
         raise InputError(name, "is not text in UTF-8 or UTF-16.") from None
     except ValueError:
         raise InputError(name, "holds a number that is too long.") from None
+
+
+def parse_json(data: bytes, name: str) -> Any:
+    with _explained(name):
+        return json.loads(data)
+
+
+def json_documents(data: bytes, name: str) -> Iterator[Any]:
+    """Values that follow one another, as when several responses are pasted."""
+    text, end, decoder = data.decode(errors="replace"), 0, json.JSONDecoder()
+    while start := _NEXT_VALUE.search(text, end):
+        with _explained(name):
+            value, end = decoder.raw_decode(text, start.start())
+        yield value

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from model import InputError
@@ -15,6 +16,7 @@ from ui.workspace import query_of, read_flat
         ("prefix_tokens", " 12K ", 12_000),
         ("prefix_tokens", "1.1k", 1100),
         ("tasks_per_day", "2.4M", 2_400_000),
+        ("prefix_tokens", np.int64(7), 7),
         ("call_gap", "1h30m", 5400),
         ("call_gap", "5 minutes", 300),
         ("call_gap", "90", 90),

@@ -37,7 +37,7 @@ def differences(model: Model, day: date) -> Iterator[str]:
         yield from _compare(tariff.long_context, theirs, "long-context ")
 
 
-def _compare(ours: Rates, theirs: Any, tier: str) -> Iterator[str]:
+def _compare(ours: Rates[float], theirs: Any, tier: str) -> Iterator[str]:
     pairs = [
         ("input", ours.input, "input_mtok"),
         ("output", ours.output, "output_mtok"),

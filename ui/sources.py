@@ -14,6 +14,8 @@ from .workspace import read_flat
 
 ROOT = Path(__file__).parent.parent
 CATALOG_VARIABLE = "CACHECOST_CATALOG"
+LOCAL_ADDRESS = "http://localhost:8501/"
+SAMPLE_LOG = ROOT / "examples" / "simulated-usage.csv"
 PRESETS = {
     "support-bot": "Support bot",
     "high-volume-agent": "High-volume agent",

@@ -23,6 +23,11 @@ def rows_of(mark: str) -> alt.Chart:
     return layer
 
 
+DURATION_AXIS = alt.Axis(
+    values=[0.1, 1, 10, 60, 300, 1200, 3600, 21600, 86400, 864000],
+    labelExpr="datum.value >= 3600 ? datum.value / 3600 + 'h' : datum.value >= 60 ? datum.value / 60 + 'm' : datum.value + 's'",
+    grid=False,
+)
 _MONEY_LABEL = (
     "abs(datum.value) >= 1e4 ? replace(format(datum.value, '$.3~s'), 'G', 'B') : "
     "format(datum.value, datum.value % 1 && abs(datum.value * 100 - round(datum.value * 100)) < 1e-6 ? '$,.2f' : '$,.3~r')"

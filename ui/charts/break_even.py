@@ -16,7 +16,7 @@ from model.units import rounded
 from .. import palette
 from ..figures import amount, counted, money, percent, span
 from ..summary import ttl_label
-from .base import Chart, Row, Spec, colours, finish, label, money_axis, rows_of
+from .base import DURATION_AXIS, Chart, Row, Spec, colours, finish, label, money_axis, rows_of
 
 AXES: dict[Axis, str] = {
     "hit_rate": "Hit rate",
@@ -33,11 +33,6 @@ _SHOW: dict[Axis, Callable[[float], str]] = {
     "tasks_per_day": lambda x: f"{amount(rounded(x, 3))} a day",
     "prefixes": lambda x: counted(round(x), "prefix", "prefixes"),
 }
-_DURATION_TICKS = alt.Axis(
-    values=[0.1, 1, 10, 60, 300, 1200, 3600, 21600, 86400, 864000],
-    labelExpr="datum.value >= 3600 ? datum.value / 3600 + 'h' : datum.value >= 60 ? datum.value / 60 + 'm' : datum.value + 's'",
-    grid=False,
-)
 
 
 def break_even_chart(result: Estimate, axis: Axis, period: Period) -> Chart:
@@ -92,7 +87,7 @@ def _spec(axis: Axis, title: str, period: Period, names: tuple[str, ...]) -> Spe
         else alt.Axis(format=",~r", values=[10.0**power for power in range(-2, 10)], grid=False)
     )
     scale = alt.Scale(type="linear" if axis == "hit_rate" else "log", nice=False, padding=8)
-    x = alt.X("x:Q", title=title, scale=scale, axis=_DURATION_TICKS if axis == "call_gap" else ticks)
+    x = alt.X("x:Q", title=title, scale=scale, axis=DURATION_AXIS if axis == "call_gap" else ticks)
     y = alt.Y("y:Q", title=f"$ per {period}", axis=money_axis())
     colour = colours("series", names, [palette.FRESH, *map(palette.ttl_colour, range(len(names) - 1))])
     dashes = alt.StrokeDashValue(

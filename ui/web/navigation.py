@@ -12,6 +12,7 @@ _PAGES = {
     "calculator": "Calculator",
     "agent_loop": "Agent loop",
     "layout": "Prompt layout",
+    "usage": "Usage",
     "models": "Models",
 }
 

@@ -43,7 +43,7 @@ def _heading(text: str) -> str:
 
 def tables(*found: Table, side_by_side: bool = False) -> None:
     """Each under its title."""
-    sections = "".join(f"<section>{_heading(each.title)}{each.html()}</section>" for each in found)
+    sections = "".join(f"<section>{_heading(each.title)}{each.html()}</section>" for each in found if each.rows)
     st.html(f'<div class="cc-pair">{sections}</div>' if side_by_side else sections)
 
 

@@ -47,9 +47,15 @@ def update(**parts: Any) -> None:
     st.session_state.pop("problems", None)
 
 
-def use(scenario: Scenario) -> None:
+def use(scenario: Scenario, origin: str = "") -> None:
+    """`origin` says where it came from, and is shown for as long as the scenario stays the same."""
     st.session_state.pop("refused", None)
+    st.session_state["origin"] = {scenario: origin}
     update(scenario=scenario)
+
+
+def origin() -> str:
+    return str(st.session_state.get("origin", {}).get(current().scenario, ""))
 
 
 def value_of(name: str) -> Any:
@@ -95,10 +101,10 @@ def problems() -> tuple[str, list[InputError]]:
     return found
 
 
-def _open(flat: dict[str, Any], origin: str) -> None:
+def _open(flat: dict[str, Any], source: str) -> None:
     st.session_state["workspace"], found = read_flat(flat, sources.catalog(), sources.preset())
     st.session_state.pop("refused", None)
     st.session_state["problems"] = (
-        f"Part of this {origin} could not be used, so a default stands in. The rest is kept.",
+        f"Part of this {source} could not be used, so a default stands in. The rest is kept.",
         found,
     )

@@ -1,0 +1,90 @@
+"""Logs on disk: the files under the given paths, read on every core when there is much to read."""
+
+import gc
+import io
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from model import InputError
+from model.usage.log import Log, Reading
+
+from .logs import combined, read_stream
+
+_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt", ".log", ".gz")
+_PIECE_BYTES = 16_000_000
+_MOST_WORKERS = 4
+
+
+class _Piece(NamedTuple):
+    path: Path
+    start: int
+    stop: int
+    is_whole: bool = True
+
+
+def read_paths(paths: Sequence[str], progress: Callable[[float], None] = lambda _: None) -> Log:
+    """`progress` is told the share of the bytes that has been read."""
+    files = {path.resolve(): path for given in paths for path in _files(Path(given))}
+    pieces = [piece for path in files.values() for piece in _pieces(path)]
+    total = sum(piece.stop - piece.start for piece in pieces)
+    done, logs = 0, list[Log]()
+
+    def advance(size: int) -> None:
+        nonlocal done
+        done += size
+        progress(min(1, done / max(1, total)))
+
+    workers = min(_MOST_WORKERS, os.cpu_count() or 1, len(pieces), total // _PIECE_BYTES)
+    if workers < 2:
+        return combined([log for piece in pieces for log in _read(piece, advance)])
+    # The workers make no reference cycles, and collecting would cost them a fifth of their time.
+    with ProcessPoolExecutor(workers, initializer=gc.disable) as pool:
+        for piece, found in zip(pieces, pool.map(_read, pieces, chunksize=1 + len(pieces) // 64), strict=True):
+            logs += found
+            advance(piece.stop - piece.start)
+    return combined(logs)
+
+
+def _files(path: Path) -> Iterator[Path]:
+    """Links inside a folder are not followed: they could lead outside the paths that were given."""
+    if not path.exists():
+        raise InputError(str(path), "there is no such file or folder.")
+    if not path.is_dir():
+        yield path
+        return
+    for folder, _, names in sorted(os.walk(path)):
+        found = (Path(folder, name) for name in sorted(names) if name.lower().endswith(_SUFFIXES))
+        yield from (file for file in found if file.is_file() and not file.is_symlink())
+
+
+def _pieces(path: Path) -> list[_Piece]:
+    """Claude Code's lines stand alone, so one large log of them is cut at line ends and shared out."""
+    size = path.stat().st_size
+    if size < 2 * _PIECE_BYTES or not os.access(path, os.R_OK):
+        return [_Piece(path, 0, size)]
+    with path.open("rb") as file:
+        head = file.read(1 << 20)
+        if not (head.startswith(b'{"') and b'"parentUuid"' in head and b'"sessionId"' in head):
+            return [_Piece(path, 0, size)]
+        cuts = {0, size}
+        for offset in range(_PIECE_BYTES, size, _PIECE_BYTES):
+            file.seek(offset)
+            if file.readline(_PIECE_BYTES).endswith(b"\n"):
+                cuts.add(file.tell())
+    return [_Piece(path, start, stop, False) for start, stop in pairwise(sorted(cuts))]
+
+
+def _read(piece: _Piece, progress: Callable[[int], None] = lambda _: None) -> list[Log]:
+    try:
+        with piece.path.open("rb") as file:
+            if piece.is_whole:
+                return read_stream(file if file.seekable() else io.BytesIO(file.read()), str(piece.path), progress)
+            file.seek(piece.start)
+            stream = io.BytesIO(file.read(piece.stop - piece.start))
+    except OSError as error:
+        return [Log.of([], Reading(skipped_files=[f"{piece.path} cannot be read: {error.strerror}."]))]
+    return read_stream(stream, f"{piece.path} from byte {piece.start:,}", progress)
