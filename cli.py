@@ -57,6 +57,11 @@ def _parser() -> argparse.ArgumentParser:
     _add_scenario(command("estimate", "Print the bill with and without caching."), "period")
     _add_scenario(command("advise", "Rank the caching strategies that the model offers."), "period")
 
+    report = command("report", "Write a one-page card, Markdown or CSV.", prints_json=False)
+    report.add_argument("-o", "--output", required=True, metavar="FILE", help="a .png, .svg, .pdf, .md or .csv file")
+    report.add_argument("--baseline", metavar="SCENARIO", help="a YAML file or link to compare with")
+    _add_scenario(report, "title", "period", "axis")
+
     diff = command("diff", "Find where the second of two request bodies stops matching the first. Exits 1 if it does.")
     diff.add_argument("first", metavar="A.json")
     diff.add_argument("second", metavar="B.json")

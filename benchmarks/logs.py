@@ -14,7 +14,11 @@ from benchmarks.timing import time_commands
 from tests.browser import ROOT
 
 # Bytes of text in a tool result, and bytes in a file. Logs with their text kept have far fewer calls per byte.
-CASES = {"text kept, 2 MB files": (6000, 2e6), "text emptied, 0.5 MB files": (0, 5e5), "text emptied, one file": (0, 1e12)}
+CASES = {
+    "text kept, 2 MB files": (6000, 2e6),
+    "text emptied, 0.5 MB files": (0, 5e5),
+    "text emptied, one file": (0, 1e12),
+}
 _TEXT = 'def total(rows):\n    return sum(row["cost"] for row in rows)  # → dollars\n' * 400
 
 
@@ -26,22 +30,52 @@ def session_lines(rng, text_bytes):
 
     def line(kind, message, **more):
         stamp = datetime.fromtimestamp(time, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-        fields = {"parentUuid": new_id(), "isSidechain": False, "userType": "external", "cwd": "/project", "sessionId": session, "version": "2.1.199"}
-        return json.dumps(fields | {"message": message, **more, "type": kind, "uuid": new_id(), "timestamp": stamp}, separators=(",", ":")) + "\n"
+        fields = {
+            "parentUuid": new_id(),
+            "isSidechain": False,
+            "userType": "external",
+            "cwd": "/project",
+            "sessionId": session,
+            "version": "2.1.199",
+        }
+        return (
+            json.dumps(
+                fields | {"message": message, **more, "type": kind, "uuid": new_id(), "timestamp": stamp},
+                separators=(",", ":"),
+            )
+            + "\n"
+        )
 
     for _ in range(rng.randint(10, 150)):
         gap = rng.lognormvariate(5, 1.6) if rng.random() < 0.1 else rng.uniform(1, 9)
         time += gap
-        yield line("user", {"role": "user", "content": [{"type": "tool_result", "content": _TEXT[: rng.randint(0, 2 * text_bytes)]}]})
+        yield line(
+            "user",
+            {"role": "user", "content": [{"type": "tool_result", "content": _TEXT[: rng.randint(0, 2 * text_bytes)]}]},
+        )
         read = cached if gap < 300 else 0
         cached = (cached or 18_000) + rng.randint(100, 2000)
         split = {"ephemeral_5m_input_tokens": cached - read, "ephemeral_1h_input_tokens": 0}
-        usage = {"input_tokens": 3, "cache_creation_input_tokens": cached - read, "cache_read_input_tokens": read, "cache_creation": split, "service_tier": "standard"}
-        message, request, blocks = {"model": "claude-opus-4-6", "id": f"msg_{new_id()}", "role": "assistant"}, f"req_{new_id()}", rng.randint(1, 3)
+        usage = {
+            "input_tokens": 3,
+            "cache_creation_input_tokens": cached - read,
+            "cache_read_input_tokens": read,
+            "cache_creation": split,
+            "service_tier": "standard",
+        }
+        message, request, blocks = (
+            {"model": "claude-opus-4-6", "id": f"msg_{new_id()}", "role": "assistant"},
+            f"req_{new_id()}",
+            rng.randint(1, 3),
+        )
         for block in range(blocks):
             time += 1
             content = [{"type": "text", "text": _TEXT[: text_bytes // 10]}]
-            yield line("assistant", message | {"content": content, "usage": usage | {"output_tokens": 300 if block == blocks - 1 else 8}}, requestId=request)
+            yield line(
+                "assistant",
+                message | {"content": content, "usage": usage | {"output_tokens": 300 if block == blocks - 1 else 8}},
+                requestId=request,
+            )
 
 
 def write_logs(folder, megabytes, text_bytes, file_bytes):
@@ -64,9 +98,15 @@ def main(megabytes=500):
             commands = {"ours": [sys.executable, ROOT / "cli.py", "audit", folder, "--json"]}
             if peer:
                 commands["peer"] = [peer, "claude", "daily", "--offline", "--json"]
-            found = time_commands(commands, 5, {"PATH": os.environ["PATH"], "HOME": empty_home, "CLAUDE_CONFIG_DIR": folder})
+            found = time_commands(
+                commands, 5, {"PATH": os.environ["PATH"], "HOME": empty_home, "CLAUDE_CONFIG_DIR": folder}
+            )
         ours = found["ours"]
-        theirs = f"{found['peer'].seconds:.2f} s | {ours.seconds / found['peer'].seconds:.2f}" if peer else "not installed | –"
+        theirs = (
+            f"{found['peer'].seconds:.2f} s | {ours.seconds / found['peer'].seconds:.2f}"
+            if peer
+            else "not installed | –"
+        )
         print(f"| {name} | {ours.seconds:.2f} s | {theirs} | {ours.megabytes:.0f} MB |")
 
 

@@ -8,13 +8,14 @@ from tests.browser import chromium, drag, open_page, serve
 
 ROUNDS, DRAGS = 3, 7
 LARGEST = "model=gpt-5.5&prefix_tokens=500000&history_tokens=40&calls_per_task=10000&tasks_per_day=1e9&prefixes=1e9&pause_share=0.1"
+CODING = "model=claude-opus-5&prefix_tokens=18k&history_tokens=1200&calls_per_task=40&tasks_per_day=300&pause_share=0.1"
 CASES = {
     "Calculator": ("", "prefix_tokens"),
-    "Calculator, tasks per day": (
-        "?model=claude-opus-5&prefix_tokens=9k&calls_per_task=4&tasks_per_day=30&axis=tasks_per_day",
-        "tasks_per_day",
-    ),
+    "Calculator, coding agent, chart by traffic": (f"?{CODING}&tasks_per_day=30&axis=tasks_per_day", "tasks_per_day"),
     "Calculator, largest inputs": (f"?{LARGEST}", "prefix_tokens"),
+    "Agent loop": (f"agent_loop?{CODING}", "prefix_tokens"),
+    "Prompt layout": ("layout", "prefix_tokens"),
+    "Models": ("models", "prefix_tokens"),
 }
 
 # Times are taken inside the page, from pointerup to the frame after each change.

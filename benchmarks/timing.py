@@ -22,4 +22,6 @@ def time_commands(commands, rounds, env=None):
             process.returncode = os.waitstatus_to_exitcode(status)
             assert process.returncode in (0, 1), command
             runs[name].append((time.perf_counter() - start, usage.ru_maxrss / 1000))
-    return {name: Timed(*map(median, zip(*found[1:], strict=True))) for name, found in runs.items()}  # the first warms up
+    return {
+        name: Timed(*map(median, zip(*found[1:], strict=True))) for name, found in runs.items()
+    }  # the first warms up

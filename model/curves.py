@@ -64,12 +64,16 @@ def _over_hits(current: Estimate, by_ttl: dict[str, Scenario], in_calls: bool) -
 def _over_traffic(current: Estimate, by_ttl: dict[str, Scenario], axis: Axis) -> Curves:
     scenario, model = current.plan.scenario, current.plan.model
     varied = _gap_that_matters(scenario) if axis == "call_gap" else axis
+    most_tasks = Scenario.fields()["tasks_per_day"].input.high
     open_seconds = scenario.active_hours * HOUR * scenario.prefixes
 
     def bill(base: Scenario, x: float) -> Bill:
         change: dict[str, float] = {varied: round(x) if varied == "prefixes" else x}
         if varied == "task_gap":
-            change = {"tasks_per_day": min(Scenario.fields()["tasks_per_day"].input.high, open_seconds / x)}
+            change = {"tasks_per_day": min(most_tasks, open_seconds / x)}
+        elif varied == "burst_every":  # each burst keeps its size
+            bursts, before = (math.ceil(scenario.active_hours * HOUR / every) for every in (x, scenario.burst_every))
+            change["tasks_per_day"] = min(most_tasks, scenario.tasks_per_day * bursts / before)
         return estimate_on(base.replace(**change), model).per_task
 
     now = (

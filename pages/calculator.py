@@ -8,13 +8,16 @@ from model import estimate
 from model.cost import Period
 from ui import bill_tables, sources, summary
 from ui.charts.break_even import AXES, break_even_chart
-from ui.web import advice_panel, controls, navigation, show, state, toolbar
+from ui.web import advice_panel, before_after_panel, controls, navigation, show, state, toolbar
 
 workspace = navigation.open_page()
 view = workspace.view
 result = estimate(workspace.scenario, sources.catalog())
 
-show.verdict(summary.verdict(result, view.period))
+if view.title:
+    show.title(view.title)
+before_after_panel.draw(workspace)
+show.verdict(summary.verdict(result, view.period), "After the change" if workspace.baseline else "")
 if origin := state.origin():
     show.note(origin)
 if overflow := summary.overflow(result.plan):
@@ -24,9 +27,7 @@ left, right = st.columns([5, 6], gap="large")
 with left, st.container(key="bills"):
     controls.segments("period", get_args(Period), view.period, "Per {}".format, label_visibility="collapsed")
     show.table(bill_tables.bills(result, view.period))
-    with st.container(horizontal=True):
-        toolbar.copy_link()
-        toolbar.export()
+    toolbar.draw(workspace)
 with right:
     controls.menu(
         "axis",

@@ -25,6 +25,13 @@ def send_to_calculator(review: Review) -> None:
     navigation.go_to("calculator")
 
 
+def compare_in_calculator(review: Review) -> None:
+    title = f"Move “{review.culprit.name[:100]}”" if review.culprit else "Better breakpoints"
+    before, after = for_calculator(review.current), for_calculator(review.best)
+    state.update(scenario=after, baseline=before, layout=blocks, view=workspace.view.replace(title=title))
+    navigation.go_to("calculator")
+
+
 def draw_review(review: Review) -> None:
     show.verdict(layout_text.verdict(review, period))
     if not workspace.layout:
@@ -62,6 +69,13 @@ else:
                     key="use_best",
                     on_click=state.update,
                     kwargs={"layout": review.best.blocks},
+                )
+                st.button(
+                    "Before and after",
+                    key="compare",
+                    on_click=compare_in_calculator,
+                    args=(review,),
+                    help="Both layouts in the calculator, ready to export.",
                 )
             if review:
                 st.button(

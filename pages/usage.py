@@ -19,19 +19,10 @@ def use_in_calculator(fit: Fit) -> None:
 def draw_audit(loaded: usage_input.Loaded) -> None:
     found = loaded.audit
     show.verdict(audit_text.verdict(found))
-    if loaded.is_sample:
-        show.note("This log is simulated, not real usage.")
     if left_out := audit_text.left_out(found):
         show.alert("Not in this total:", left_out)
     usage_input.model_for_unnamed(loaded)
-    for column, chart in zip(st.columns(2, gap="large"), loaded.charts, strict=False):
-        with column:
-            show.chart(chart, chart.description)
-    show.tables(audit_text.causes(found), audit_text.replay(found), side_by_side=True)
-    show.note(audit_text.replay_note(found))
-    show.facts(audit_text.facts(found))
-    show.tables(audit_text.tokens(found), audit_text.fits(found), side_by_side=True)
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
         fits = {audit_text.fit_label(fit): fit for fit in found.fits}
         if fits:
             st.button(
@@ -49,6 +40,15 @@ def draw_audit(loaded: usage_input.Loaded) -> None:
                 key="other_fit",
                 on_click=lambda: use_in_calculator(fits[st.session_state["other_fit"]]),
             )
+        if loaded.is_sample:
+            show.note("This log is simulated, not real usage.")
+    for column, chart in zip(st.columns(2, gap="large"), loaded.charts, strict=False):
+        with column:
+            show.chart(chart, chart.description)
+    show.tables(audit_text.causes(found), audit_text.replay(found), side_by_side=True)
+    show.note(audit_text.replay_note(found))
+    show.facts(audit_text.facts(found))
+    show.tables(audit_text.tokens(found), audit_text.fits(found), side_by_side=True)
     show.heading("Check other usage")
 
 

@@ -44,8 +44,8 @@ _COUNTS = {"input", "prompt", "read", "cached", "write", "short", "long", "outpu
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum", re.IGNORECASE)
 
 
-def read_csv(lines: Iterable[bytes], name: str, reading: Reading) -> Iterator[Call]:
-    text = (part for line in lines for part in line.decode(errors="replace").rstrip("\r").split("\r"))
+def read_csv(blocks: Iterable[bytes], name: str, reading: Reading) -> Iterator[Call]:
+    text = (line.decode(errors="replace") for block in blocks for line in block.splitlines())
     top = list(islice(text, _HEADER_WITHIN))
     start, delimiter, header = _find_header(top, name)
     columns = _columns(header, name)
@@ -59,7 +59,7 @@ def read_csv(lines: Iterable[bytes], name: str, reading: Reading) -> Iterator[Ca
     while True:
         try:
             row = [cell.strip() for cell in next(rows)]
-            if not any(row) or row == header:
+            if not any(row) or row == header or row[0].startswith("```"):
                 continue
             values = {column: row[index] for column, index in columns.items() if index < len(row)}
             if any(map(_TOTAL.fullmatch, row[:2])) and not (
@@ -140,7 +140,7 @@ def _call(values: dict[str, str], is_bucket: bool) -> Call:
                 f"{quoted(values[column])} is not {'a count' if parse is cells.count else 'an amount'}"
             ) from None
 
-    if not any(values.get(column) for column in _COUNTS):
+    if not any(re.search(r"\d", values.get(column, "")) for column in _COUNTS):
         raise ValueError("it has no token counts")
     read, long = number("read") or number("cached"), number("long")
     write = max(number("write"), number("short") + long)

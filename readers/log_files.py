@@ -5,7 +5,7 @@ import io
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from itertools import pairwise
+from itertools import accumulate, groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from .logs import combined, read_stream
 
 _SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt", ".log", ".gz")
 _PIECE_BYTES = 16_000_000
-_MOST_WORKERS = 4
+_MOST_WORKERS, _SHARES_PER_WORKER = 4, 12
 
 
 class _Piece(NamedTuple):
@@ -42,10 +42,13 @@ def read_paths(paths: Sequence[str], progress: Callable[[float], None] = lambda 
     if workers < 2:
         return combined([log for piece in pieces for log in _read(piece, advance)])
     # The workers make no reference cycles, and collecting would cost them a fifth of their time.
+    share = total / workers / _SHARES_PER_WORKER
+    ends = accumulate(piece.stop - piece.start for piece in pieces)
+    shares = [list(group) for _, group in groupby(pieces, key=lambda _: next(ends) // share)]
     with ProcessPoolExecutor(workers, initializer=gc.disable) as pool:
-        for piece, found in zip(pieces, pool.map(_read, pieces, chunksize=1 + len(pieces) // 64), strict=True):
-            logs += found
-            advance(piece.stop - piece.start)
+        for some, log in zip(shares, pool.map(_read_together, shares), strict=True):
+            logs.append(log)
+            advance(sum(piece.stop - piece.start for piece in some))
     return combined(logs)
 
 
@@ -76,6 +79,10 @@ def _pieces(path: Path) -> list[_Piece]:
             if file.readline(_PIECE_BYTES).endswith(b"\n"):
                 cuts.add(file.tell())
     return [_Piece(path, start, stop, False) for start, stop in pairwise(sorted(cuts))]
+
+
+def _read_together(pieces: list[_Piece]) -> Log:
+    return Log.merged([log for piece in pieces for log in _read(piece)])
 
 
 def _read(piece: _Piece, progress: Callable[[int], None] = lambda _: None) -> list[Log]:

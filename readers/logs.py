@@ -13,12 +13,12 @@ from model import InputError
 from model.usage.log import MOST_CALLS, Log, Reading
 
 from .csv_logs import read_csv
-from .json_logs import JsonLog, records_of
+from .json_logs import JsonLog, as_lines
 
 LONGEST_LINE = 64_000_000
 LARGEST_DOCUMENT = 200_000_000  # indented JSON is read whole; JSON Lines and CSV have no limit in bytes
 MOST_EXPANSION = 300
-_CHUNK = 1 << 20
+_CHUNK = 1 << 18  # small enough to stay in the processor's cache
 _BATCH = 50_000
 _JSON_LINE = re.compile(rb'^\s*(data:\s*)?(\{\s*("|$)|\[\s*(\{|$))', re.MULTILINE)
 
@@ -32,12 +32,17 @@ def read_stream(stream: BinaryIO, name: str, progress: Progress = lambda _: None
         chunks = _utf8(_chunks(stream, name, progress))
         head = next(chunks, b"")
         chunks = chain([head], chunks)
-        if not _JSON_LINE.search(head[:20_000]):
-            calls = read_csv(_lines(chunks, name), name, reading)
-        elif _is_indented(head):
-            calls = JsonLog(name, reading).read(records_of(_whole(chunks, name), name), "record")
+        if not head:
+            raise InputError(name, "is empty.")
+        if not (start := _JSON_LINE.search(head[:20_000])):
+            calls = read_csv(_blocks(chunks, name), name, reading)
+        elif _is_indented(head[start.start() :]):
+            # A title or a Markdown fence may stand around it. Blank lines take their place, to keep line numbers true.
+            above, document = head[: start.start()], _whole(chunks, name)
+            document = b"\n" * above.count(b"\n") + document[len(above) :].rstrip().removesuffix(b"```")
+            calls = JsonLog(name, reading).read(as_lines(document, name))
         else:
-            calls = JsonLog(name, reading).read(_lines(chunks, name))
+            calls = JsonLog(name, reading).read(_blocks(chunks, name))
         while batch := list(islice(calls, _BATCH)):
             logs.append(Log.of(batch, Reading()))
             if (total := total + len(batch)) > MOST_CALLS:
@@ -46,7 +51,7 @@ def read_stream(stream: BinaryIO, name: str, progress: Progress = lambda _: None
         return [Log.of([], Reading(skipped_files=[f"{error.field} {error.problem}"]))]
     except (OSError, EOFError, zlib.error) as error:
         return [Log.of([], Reading(skipped_files=[f"{name} cannot be read: {error}."]))]
-    return [*logs, Log.of([], reading)]
+    return [*logs[:-1], logs[-1]._replace(reading=reading) if logs else Log.of([], reading)]
 
 
 def combined(logs: list[Log]) -> Log:
@@ -56,7 +61,7 @@ def combined(logs: list[Log]) -> Log:
     log = Log.merged(logs or [Log.of([], Reading())])
     if not len(log.kind):
         reasons = [*log.reading.skipped_files, *log.reading.examples][:3]
-        raise InputError("usage", " ".join(["no token counts were found.", *reasons]))
+        raise InputError("usage", " ".join(["no rows or records with token counts were found.", *reasons]))
     return log
 
 
@@ -67,7 +72,7 @@ def _chunks(stream: BinaryIO, name: str, progress: Progress) -> Iterator[bytes]:
     source, size = gzip.GzipFile(fileobj=stream) if is_gzip else stream, 0
     while chunk := source.read(_CHUNK):
         size += len(chunk)
-        if is_gzip and size > max(16 * _CHUNK, MOST_EXPANSION * stream.tell()):
+        if is_gzip and size > max(16_000_000, MOST_EXPANSION * stream.tell()):
             raise InputError(name, f"expands more than {MOST_EXPANSION}-fold, which no real log does.")
         progress(stream.tell() - position)
         position = stream.tell()
@@ -92,21 +97,18 @@ def _is_indented(head: bytes) -> bool:
     )
 
 
-def _lines(chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
-    def batches() -> Iterator[list[bytes]]:
-        pending: list[bytes] = []
-        for chunk in chunks:
-            *lines, rest = chunk.split(b"\n")
-            if lines:
-                lines[0] = b"".join([*pending, lines[0]])
-                pending.clear()
-                yield lines
-            pending.append(rest)
-            if sum(map(len, pending)) > LONGEST_LINE:
-                raise InputError(name, f"has a line longer than {LONGEST_LINE // 10**6} MB.")
-        yield [b"".join(pending)]
-
-    return chain.from_iterable(batches())
+def _blocks(chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
+    """The same bytes, cut at line ends."""
+    pending: list[bytes] = []
+    for chunk in chunks:
+        if end := chunk.rfind(b"\n") + 1:
+            yield b"".join([*pending, memoryview(chunk)[:end]])
+            pending.clear()
+        pending.append(chunk[end:])
+        if sum(map(len, pending)) > LONGEST_LINE:
+            raise InputError(name, f"has a line longer than {LONGEST_LINE // 10**6} MB.")
+    if rest := b"".join(pending):
+        yield rest
 
 
 def _whole(chunks: Iterator[bytes], name: str) -> bytes:

@@ -3,12 +3,15 @@ import html
 import io
 import json
 import re
+from datetime import date
 from typing import NamedTuple
 
 from streamlit.testing.v1 import AppTest
 
 import cli
 from model import Scenario, estimate, load_catalog
+from model.usage.audit import audit
+from readers.logs import combined, read_stream
 from tests.browser import ROOT
 
 CATALOG = load_catalog()
@@ -49,6 +52,11 @@ def scenario(**inputs):
 
 def priced(**inputs):
     return estimate(scenario(**inputs), CATALOG)
+
+
+def audited(data):
+    stream = io.BytesIO(data.encode() if isinstance(data, str) else data)
+    return audit(combined(read_stream(stream, "log")), CATALOG, date.fromisoformat(DAY))
 
 
 class Ran(NamedTuple):

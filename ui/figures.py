@@ -21,7 +21,7 @@ def money(dollars: float, *, signed: bool = False, brief: bool = False) -> Figur
     if brief and size >= 999_500:
         scale, word = (1e9, "billion") if size >= 999.5e6 else (1e6, "million")
         digits = f"{show_number(rounded(size / scale, 3))} {word}"
-    elif size >= (99.995 if brief else 99_999.995) or size == 0:
+    elif size >= (999.995 if brief else 99_999.995) or size == 0:
         digits = f"{size:,.0f}"
     else:
         places = max(2, (1 if brief else 3) - math.floor(math.log10(size)))

@@ -68,7 +68,7 @@ def printable(text: str) -> str:
 
 
 def markdown_text(text: str) -> str:
-    escaped = re.sub(r"([\\`*_\[\]<>|~$&#!])", r"\\\1", printable(text))
+    escaped = re.sub(r"([\\`*_\[\]|~$#!])", r"\\\1", escape(printable(text), quote=False))
     # Bare addresses, mentions and emoji codes are expanded even when escaped; a word joiner breaks them up unseen.
     return re.sub(r"(:(?=\S)|@|(?<=www)\.|#(?=\d))", "\\1\u2060", escaped, flags=re.IGNORECASE)
 

@@ -70,7 +70,7 @@ class Audit(NamedTuple):
 def audit(log: Log, catalog: Catalog, undated: date, unnamed: Model | None = None) -> Audit:
     """Records without a time take the prices of `undated`, and those without a model those of `unnamed`, if given."""
     priced, unpriced = price_log(log, catalog, undated, unnamed)
-    calls = Columns(*(column.copy() for column in log.columns))
+    calls = log.columns._replace(fresh=log.columns.fresh.copy(), write=log.columns.write.copy())
     calls.fresh[priced.rows], calls.write[priced.rows] = priced.columns.fresh, priced.columns.write
     is_call, is_advisor = calls.role == Role.CALL, calls.role == Role.ADVISOR
     billed, role = priced.billed, priced.columns.role

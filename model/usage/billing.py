@@ -10,7 +10,7 @@ import numpy as np
 from ..catalog import Catalog, Model, Ttl
 from ..rates import MILLION, Amount, Rates, Usage, list_tariff
 from ..units import DAY, HOUR
-from .log import Columns, Floats, Indexes, Log, Mask, Role
+from .log import Columns, Floats, Indexes, Log, Mask, Role, is_everything
 
 SHORT, LONG = "short", "long"
 NO_MODEL = "(no model named)"
@@ -43,6 +43,8 @@ class Priced(NamedTuple):
         return _uncached(self.columns, self.rates)
 
     def take(self, rows: Indexes | Mask) -> "Priced":
+        if is_everything(rows, len(self.rows)):
+            return self
         rates = _rates(*(column[rows] for column in _flat(self.rates)))
         return Priced(
             self.rows[rows], self.columns.take(rows), rates, self.model[rows], self.is_batch[rows], self.models

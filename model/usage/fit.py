@@ -176,7 +176,7 @@ def _with_prefixes(scenario: Scenario, model: Model, read_share: float) -> Estim
         yield (one := with_count(1))
         if one.read_share > read_share + 1e-6:
             most = min(MOST_PREFIXES, max(100, 100 * scenario.tasks_per_day))
-            found = rounded(crossing(lambda count: with_count(count).read_share > read_share, 1, most), 3)
+            found = rounded(crossing(lambda count: with_count(count).read_share > read_share, 1, most, within=0.3), 2)
             yield from (with_count(found), with_count(max(1, found - 1)))
 
     return min(candidates(), key=lambda result: abs(result.read_share - read_share))

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from hashlib import blake2s
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
@@ -69,7 +70,12 @@ class Columns(NamedTuple):
         return self.fresh + self.read + self.write
 
     def take(self, rows: Indexes | Mask) -> "Columns":
-        return Columns(*(column[rows] for column in self))
+        return self if is_everything(rows, len(self.time)) else Columns(*(column[rows] for column in self))
+
+
+def is_everything(rows: Indexes | Mask, count: int) -> bool:
+    """For a mask or ascending positions. Most logs are of one kind throughout, and need no copy."""
+    return bool(rows.all()) if rows.dtype == np.bool_ else len(rows) == count
 
 
 @dataclass
@@ -100,15 +106,19 @@ class Reading:
 class Log(NamedTuple):
     """`kind`, `task` and `prefix` are positions in the lists of the same name in the plural."""
 
-    columns: Columns
+    numbers: Floats  # one row for each of `Columns`
     kind: Indexes
     task: Indexes
     prefix: Indexes
+    identity: NDArray[np.int64]  # a hash of the id, or 0 for none
     kinds: list[tuple[str, tuple[str, ...]]]  # a logged model id, and the modes it was bought in
     tasks: list[str]
     prefixes: list[str]
-    ids: list[str]
     reading: Reading
+
+    @property
+    def columns(self) -> Columns:
+        return Columns(*self.numbers)
 
     @classmethod
     def of(cls, calls: Sequence[Call], reading: Reading) -> "Log":
@@ -117,8 +127,19 @@ class Log(NamedTuple):
         models, modes, tasks, prefixes, ids = fields[width:]
         kinds = list(zip(models, modes, strict=True))
         (kind, kinds), (task, task_names), (prefix, prefix_names) = _coded(kinds), _coded(tasks), _coded(prefixes)
-        columns = Columns(*(np.array(column, dtype=np.float64) for column in fields[:width]))
-        return cls(columns, kind, task, prefix, kinds, task_names, prefix_names, list(ids), reading)
+        hashes = [blake2s(each.encode(errors="replace"), digest_size=8).digest() if each else bytes(8) for each in ids]
+        numbers = np.fromiter(chain.from_iterable(fields[:width]), np.float64, width * len(calls)).reshape(width, -1)
+        return cls(
+            numbers,
+            kind,
+            task,
+            prefix,
+            np.frombuffer(b"".join(hashes), np.int64),
+            kinds,
+            task_names,
+            prefix_names,
+            reading,
+        )
 
     @classmethod
     def merged(cls, logs: Sequence["Log"]) -> "Log":
@@ -126,18 +147,31 @@ class Log(NamedTuple):
         reading = Reading()
         for log in logs:
             reading.add(log.reading)
-        columns = Columns(*(np.concatenate(pieces) for pieces in zip(*(log.columns for log in logs), strict=True)))
-        identity, names = _coded(list(chain.from_iterable(log.ids for log in logs)))
-        if "" in names:
-            identity = np.where(identity == names.index(""), len(names) + np.arange(len(identity)), identity)
-        best_first = np.lexsort((columns.time, -columns.output, identity))
-        rows = np.sort(best_first[np.flatnonzero(np.diff(identity[best_first], prepend=-1))])
+        numbers, identity = (
+            np.concatenate([log.numbers for log in logs], axis=1),
+            np.concatenate([log.identity for log in logs]),
+        )
+        columns, in_order = Columns(*numbers), np.sort(identity)
+        repeated = in_order[1:][(in_order[1:] == in_order[:-1]) & (in_order[1:] != 0)]
+        rivals = np.flatnonzero(np.isin(identity, repeated))
+        rivals = rivals[np.lexsort((columns.time[rivals], -columns.output[rivals], identity[rivals]))]
+        rows = np.delete(np.arange(len(identity)), rivals[1:][identity[rivals[1:]] == identity[rivals[:-1]]])
         rows = rows[np.argsort(columns.time[rows], kind="stable")]
         reading.repeats += len(identity) - len(rows)
         kind, kinds = _recoded((log.kind, log.kinds) for log in logs)
         task, tasks = _recoded((log.task, log.tasks) for log in logs)
         prefix, prefixes = _recoded((log.prefix, log.prefixes) for log in logs)
-        return cls(columns.take(rows), kind[rows], task[rows], prefix[rows], kinds, tasks, prefixes, [], reading)
+        return cls(
+            numbers.take(rows, axis=1),
+            kind[rows],
+            task[rows],
+            prefix[rows],
+            identity[rows],
+            kinds,
+            tasks,
+            prefixes,
+            reading,
+        )
 
 
 def _coded(labels: Sequence[Label]) -> tuple[Indexes, list[Label]]:

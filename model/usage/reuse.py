@@ -129,8 +129,13 @@ def trace_reuse(priced: Priced, log: Log) -> Reuse:
     # A race is a run of misses that all start before the first of them has begun to answer.
     leader = latest_in(family, ~is_miss | ~(is_miss | (calls.read == 0))[family_previous] | (family_gap >= lifetime))
     leader = np.where(calls.read[leader] > 0, np.arange(count), leader)
-    until = np.where(np.isnan(calls.answered), calls.time + RACE_SECONDS, calls.answered)[leader]
-    races = (leader != np.arange(count)) & (calls.time < until) & ~(follows & in_task)
+    answered = np.where(np.isnan(calls.answered), calls.time + RACE_SECONDS, calls.answered)
+
+    def starts_with(first: Indexes) -> Mask:
+        together: Mask = (first != np.arange(count)) & (calls.time < answered[first]) & ~(follows & in_task)
+        return together
+
+    races = starts_with(leader)
     changed_prefix = follows & (prefix != prefix[before])
     has_sharp_expiry = fact(lambda each: not logged_ttls(each)[SHORT].best_effort) > 0
     has_sharp_expiry &= ~(is_long & (fact(lambda each: all(ttl.renews for ttl in logged_ttls(each).values())) == 0))
@@ -151,7 +156,11 @@ def trace_reuse(priced: Priced, log: Log) -> Reuse:
     # A prompt that got shorter was rewritten, so it would have missed however long the entry lived.
     could_recover = (cause == Cause.EXPIRED) & ~(follows & is_itemised & (span < span[previous]))
     with_leader = (cause == Cause.CONCURRENT_START) & could_recover[leader]
-    gap, family_gap = np.where(with_leader, gap[leader], gap), np.where(with_leader, family_gap[leader], family_gap)
+    # Calls that start together share the fate of the first: on a shorter TTL, those that hit with it would race.
+    after_lull = latest_in(family, family_gap >= short)
+    source = np.where(starts_with(after_lull) & (calls.read[after_lull] > 0) & ~is_miss, after_lull, np.arange(count))
+    source = np.where(with_leader, leader, source)
+    gap, family_gap = np.where(source == np.arange(count), gap, family_gap[source]), family_gap[source]
     missed = np.where(is_miss, expected - calls.read, 0)
     return Reuse(
         priced,

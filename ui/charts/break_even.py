@@ -38,7 +38,9 @@ _SHOW: dict[Axis, Callable[[float], str]] = {
 def break_even_chart(result: Estimate, axis: Axis, period: Period) -> Chart:
     curves, show = break_even_curves(result, axis), _SHOW[axis]
     # Where the axis changes the volume, only the cost of one task or call can be compared along it.
-    if (curves.varied in ("tasks_per_day", "task_gap") and period != "call") or not result.tasks_per(period):
+    if (curves.varied in ("tasks_per_day", "task_gap", "burst_every") and period != "call") or not result.tasks_per(
+        period
+    ):
         period = "task"
     scale = result.tasks_per(period)
     uncached = result.per_task.uncached * scale

@@ -33,6 +33,10 @@ def verdict(found: Verdict, section: str = "") -> None:
     st.html(f'{_heading(section)}<div class="{style}"><{tag}>{escape(found.headline)}</{tag}>{detail}</div>')
 
 
+def title(text: str) -> None:
+    st.html(f'<p class="cc-title">{escape(text)}</p>')
+
+
 def heading(text: str) -> None:
     st.html(_heading(text))
 

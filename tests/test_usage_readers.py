@@ -1,0 +1,443 @@
+import csv
+import gzip
+import io
+import json
+from datetime import date
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+
+from model import InputError
+from model.usage.audit import audit
+from readers import log_files
+from readers.logs import combined, read_stream
+from readers.usage_objects import Usage
+from tests.helpers import CATALOG, DAY, audited, command
+from ui import audit_text
+
+
+def response(model, **usage):
+    return json.dumps({"model": model, "usage": usage})
+
+
+def claude_line(number=1, output=5, time="10:00:00", **more):
+    usage = {
+        "input_tokens": 10,
+        "cache_read_input_tokens": 1000,
+        "cache_creation_input_tokens": 100,
+        "output_tokens": output,
+    }
+    message = {"id": f"msg_{number}", "model": "claude-opus-4-5-20251101", "usage": usage}
+    return {
+        "parentUuid": None,
+        "sessionId": "s",
+        "type": "assistant",
+        "timestamp": f"2026-02-01T{time}Z",
+        "message": message,
+    } | more
+
+
+def lines(*records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+@pytest.mark.parametrize(
+    ("record", "dollars"),
+    [
+        (
+            response(
+                "anthropic/claude-haiku-4.5", prompt_tokens=17_111, prompt_tokens_details={"cached_tokens": 17_102}
+            ),
+            0.0017192,
+        ),
+        (
+            response(
+                "claude-opus-5",
+                input_tokens=0,
+                cache_creation_input_tokens=3904,
+                cache_creation={"ephemeral_1h_input_tokens": 3904},
+            ),
+            0.03904,
+        ),
+        (response("claude-haiku-5-5", input_tokens=1000, cache_read_input_tokens=99_000), 0.00109),
+        (response("claude-haiku-5-5", input_tokens=1001, cache_read_input_tokens=99_000), 0.0054505),
+        (
+            response(
+                "gpt-5.6-sol",
+                input_tokens=278_000,
+                input_tokens_details={"cached_tokens": 5000, "cache_write_tokens": 3000},
+            ),
+            2.7425,
+        ),
+        (response("claude-opus-5", input_tokens=1000, service_tier="batch"), 0.0025),
+        (response("claude-opus-5", input_tokens=1000, speed="fast", inference_geo="us"), 0.011),
+        (
+            response(
+                "claude-opus-5",
+                input_tokens=1000,
+                iterations=[{"type": "compaction", "input_tokens": 9000}, {"type": "message", "input_tokens": 1000}],
+            ),
+            0.05,
+        ),
+        (
+            json.dumps({"custom_id": "a", "response": {"body": json.loads(response("gpt-5.4", prompt_tokens=1000))}}),
+            0.00125,
+        ),
+        (
+            json.dumps({"model": "gpt-5.6-sol", "created": 1788300000, "usage": {"prompt_tokens": 1000}}),
+            0.004,
+        ),  # September's offer
+        (
+            json.dumps(
+                {
+                    "model": "deepseek-flash",
+                    "timestamp": "2027-01-04T02:00:00Z",
+                    "usage": {"prompt_cache_hit_tokens": 1000, "prompt_cache_miss_tokens": 1000},
+                }
+            ),
+            0.000306,
+        ),
+        (
+            json.dumps(
+                {"model": "deepseek-flash", "timestamp": "2027-01-03T02:00:00Z", "usage": {"prompt_tokens": 1000}}
+            ),
+            0.00015,
+        ),  # a Sunday
+        (
+            json.dumps(
+                {
+                    "modelVersion": "gemini-4-neon",
+                    "usageMetadata": {
+                        "promptTokenCount": 9000,
+                        "cachedContentTokenCount": 8000,
+                        "thoughtsTokenCount": 100,
+                    },
+                }
+            ),
+            0.0057,
+        ),
+        (
+            json.dumps(
+                {
+                    "modelId": "us.anthropic.claude-opus-5",
+                    "usage": {
+                        "inputTokens": 0,
+                        "cacheWriteInputTokens": 1000,
+                        "cacheDetails": [{"ttl": "1h", "inputTokens": 1000}],
+                    },
+                }
+            ),
+            0.011,
+        ),
+    ],
+)
+def test_what_a_record_costs(record, dollars):
+    assert audited(record).billed == approx(dollars)
+
+
+def test_the_saving_is_signed():
+    found = audited(
+        response("claude-sonnet-4-6", input_tokens=0, cache_read_input_tokens=1000, cache_creation_input_tokens=20_000)
+    )
+    assert found.saving == approx(-0.0123)
+    assert "caching lost $0.012" in audit_text.verdict(found).headline
+
+
+def test_two_openai_lifetimes_at_the_guides_prices(tmp_path):
+    (tmp_path / "prices.yaml").write_text(
+        "models:\n  guide:\n    like: gpt-5.6-sol\n    usd_per_mtok: [{input: 1, output: 1, read: 0.1, write: {30m: 1.25, 12h: 2.5}}]"
+    )
+    details = {
+        "cached_tokens": 4000,
+        "cache_write_tokens": 7000,
+        "cache_write_tokens_details": {"ttl_30m_tokens": 3000, "ttl_12h_tokens": 4000},
+    }
+    (tmp_path / "usage.json").write_text(json.dumps({"input_tokens": 12_000, "input_tokens_details": details}))
+    found = command(
+        "audit", tmp_path / "usage.json", "--model", "guide", "--catalog", tmp_path / "prices.yaml", "--json"
+    ).json
+    assert (found["cost"]["billed"], found["tokens"]) == (
+        0.01515,
+        {"input": 1000, "read": 4000, "write": 7000, "output": 0},
+    )
+
+
+def test_one_response_on_19_lines_is_one_call_with_its_largest_output():
+    for records in (
+        [claude_line(output=size) for size in [*range(1, 19), 2]],
+        [claude_line(output=size)["message"] for size in range(19)],
+    ):
+        found = audited(lines(*records))
+        assert (found.calls, found.tokens) == (1, (10, 1000, 100, 18))
+
+
+def test_sub_agents_count_and_synthetic_messages_do_not():
+    nested = {"sessionId": "s", "type": "progress", "data": {"message": claude_line(2)}}
+    synthetic = claude_line(3)
+    synthetic["message"]["model"] = "<synthetic>"
+    found = audited(lines(claude_line(), nested, synthetic, {"type": "summary"}))
+    assert (found.calls, len(set(found.reuse.chain)), dict(found.unpriced)) == (2, 2, {})
+
+
+def test_a_stream_overwrites_its_counts():
+    start = {"type": "message_start", "message": claude_line(output=1)["message"]}
+    delta = {"type": "message_delta", "usage": {"input_tokens": None, "output_tokens": 90}}
+    found = audited(
+        f"event: message_start\ndata: {json.dumps(start)}\n\nevent: message_delta\ndata: {json.dumps(delta)}\n"
+    )
+    assert (found.calls, found.tokens, found.reading.unreadable) == (1, (10, 1000, 100, 90), 0)
+
+
+def test_codex_totals_repeat_and_forks_replay():
+    def event(second, kind, **payload):
+        return {"timestamp": f"2026-04-11T10:00:{second:02}Z", "type": kind, "payload": payload}
+
+    def total(second, calls):
+        return event(
+            second,
+            "event_msg",
+            type="token_count",
+            info={
+                "total_token_usage": {
+                    "input_tokens": 2000 * calls,
+                    "cached_input_tokens": 1500 * calls,
+                    "output_tokens": 10 * calls,
+                }
+            },
+        )
+
+    record = event(
+        29,
+        "token_usage_record",
+        response_id="r",
+        usage={"input_tokens": 2000, "cached_input_tokens": 1500, "output_tokens": 10},
+    )
+    opening = [
+        event(0, "session_meta", id="b", forked_from_id="a"),
+        event(0, "session_meta", id="a"),
+        event(0, "turn_context", model="gpt-5.4"),
+    ]
+    found = audited(lines(*opening, total(0, 1), total(0, 2), total(20, 3), total(21, 3), record, total(30, 4)))
+    assert (found.calls, found.tokens) == (2, (1000, 3000, 0, 20))
+
+
+def test_what_is_left_out_is_counted_and_never_priced_as_zero(tmp_path):
+    (tmp_path / "a.jsonl").write_text(
+        "\n".join(
+            [
+                response("claude-opus-5", input_tokens=1000),
+                "{broken",
+                response("claude-opus-9", input_tokens=1000),
+                response("gpt-5.4", prompt_tokens=5, cached_tokens=9),
+            ]
+        )
+    )
+    (tmp_path / "notes.txt").write_text("hello")
+    found = command("audit", tmp_path, "--json").json
+    assert (found["cost"]["billed"], found["unpriced"], found["unreadable_lines"], len(found["skipped_files"])) == (
+        0.005,
+        {"claude-opus-9": 1},
+        2,
+        1,
+    )
+    assert "line 2" in " ".join(command("audit", tmp_path).out.split())
+    (tmp_path / "b.json").write_text(response("claude-opus-9", input_tokens=1000))
+    assert command("audit", tmp_path / "b.json", "--json").json["cost"]["billed"] is None
+
+
+PLAIN = """time,model,input_tokens,cache_read,cache_write,output_tokens
+2027-01-02T10:00:00Z,claude-opus-5,5,0,6000,10
+2027-01-13T10:00:00Z,claude-opus-5,5,6000,0,10
+"""
+
+
+@pytest.mark.parametrize(
+    "variant",
+    [
+        PLAIN.replace(",", ";").replace("6000", "6.000").replace(";5;", ";5,00;"),
+        PLAIN.replace("6000", '"6,000"').upper().replace("_", " "),
+        "Usage, January\n\n" + PLAIN.replace(",", "\t").replace("\n", "\r\n\t\t\r\n") + "Total\t\t10\t6000\t6000\t20",
+        PLAIN.replace("2027-01-02T", "02/01/2027 ").replace("2027-01-13T", "13/01/2027 "),
+        PLAIN.replace("2027-01-02T10:00:00Z", "1/2/27 10:00 AM").replace("2027-01-13T10:00:00Z", "1/13/27 10:00 AM"),
+        PLAIN.replace("2027-01-02T10:00:00Z", "1798884000").replace("2027-01-13T10:00:00Z", "13 Jan 2027 11:00 +0100"),
+        PLAIN.replace("input_tokens", "prompt_tokens").replace(",5,", ",6005,"),
+        PLAIN.encode("utf-8-sig"),
+        PLAIN.encode("utf-16"),
+        gzip.compress(PLAIN.encode()),
+    ],
+    ids=[
+        "semicolons",
+        "capitals",
+        "title and total",
+        "day first",
+        "month first",
+        "epoch and zone",
+        "inclusive",
+        "bom",
+        "utf-16",
+        "gzip",
+    ],
+)
+def test_a_csv_as_people_save_it(variant):
+    found = audited(variant)
+    assert (found.tokens, found.reading.unreadable, found.billed) == ((10, 6000, 6000, 20), 0, approx(0.04105))
+    assert found.priced.columns.time.tolist() == [1798884000, 1799834400]
+
+
+@pytest.mark.parametrize("text", ["[{0}, {0}]", "{1}\n{1}", "```json\n[\n{1},\n{1}\n]\n```", "{0}\r{0}"])
+def test_json_as_people_paste_it(text):
+    record = json.loads(response("claude-opus-5", input_tokens="1000"))
+    found = audited(text.format(json.dumps(record), json.dumps(record, indent=2)))
+    assert (found.calls, found.billed, found.reading.unreadable) == (2, 0.01, 0)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (
+            lambda: PLAIN.replace("2027-01-02T", "02/01/2027 ").replace("2027-01-13T", "03/01/2027 "),
+            "line 2: the date .* day first or month first",
+        ),
+        (lambda: PLAIN.replace("cache_read", "cache_hits"), "cache_hits.* not understood"),
+        (lambda: '{\n "usage": {,\n}', "line 2, column 12"),
+        (lambda: '{"a":' * 100_000, "nested too deeply"),
+        (lambda: gzip.compress(b'{"a": "' + b"x" * 40_000_000), "expands more than"),
+        (lambda: gzip.compress(PLAIN.encode())[:-9], "cannot be read"),
+        (lambda: b'{"a": "' + b"x" * 65_000_000, "line longer than"),
+        (lambda: "", "is empty"),
+    ],
+    ids=["date", "column", "syntax", "deep", "bomb", "cut off", "long line", "empty"],
+)
+def test_ambiguous_or_hostile_files_name_the_cause(data, message):
+    with pytest.raises(InputError, match=message):
+        audited(data())
+
+
+counts = (
+    st.integers(-1, 10**6)
+    | st.none()
+    | st.floats()
+    | st.text(max_size=2)
+    | st.just({"cached_tokens": 5})
+    | st.just([{}])
+)
+usages = st.dictionaries(st.sampled_from(Usage.__struct_fields__), counts, max_size=3)
+moments = st.sampled_from(
+    ["2027-01-02T10:00:00Z", "2027-01-02T12:00:00", "0001-01-01T00:00:00Z", "soon", 1798884000, 1e300, None, []]
+)
+tokens = st.sampled_from([0, 0, 10, 6000, 900_000, 10**12])
+models = st.sampled_from(
+    [
+        "claude-opus-5",
+        "gpt-5.6-sol",
+        "gpt-5.5",
+        "gemini-3.8-flash",
+        "qwen4-max",
+        "amazon.nova-pro-v1:0",
+        "kimi-k3",
+        "x",
+        "",
+    ]
+)
+records = st.builds(
+    lambda model, usage, time, wrap: wrap({"model": model, "usage": {"input_tokens": 7} | usage}) | {"timestamp": time},
+    models,
+    usages,
+    moments,
+    st.sampled_from(
+        [
+            dict,
+            lambda message: {"type": "assistant", "message": message},
+            lambda payload: {"type": "token_usage_record", "payload": payload},
+        ]
+    ),
+)
+rows = st.tuples(
+    moments, models, tokens, tokens, tokens, tokens, st.sampled_from(["", "a", "b"]), st.sampled_from(["", "p", "q"])
+)
+tables = st.lists(rows, max_size=8).map(
+    lambda found: (
+        "time,model,input,read,write_5m,write_1h,task,prefix_hash\n"
+        + "\n".join(",".join(map(str, row)) for row in found)
+    )
+)
+
+
+@settings(max_examples=500)
+@given(st.binary(max_size=40) | tables | st.lists(records, max_size=4).map(lambda found: lines(*found)))
+def test_any_file_gives_an_audit_or_a_message(data):
+    try:
+        found = audited(data)
+    except InputError as error:
+        assert "no rows or records" in error.problem
+    else:
+        assert all(0 <= dollars < float("inf") for dollars in (found.billed, found.uncached, *found.lost.values()))
+        assert all(-1e-6 <= dollars < float("inf") for dollars in found.replay.values())
+        assert audit_text.verdict(found).headline and audit_text.facts(found) and audit_text.fits(found).text()
+
+
+def test_reading_in_pieces_and_across_files_changes_nothing(tmp_path, monkeypatch):
+    text = lines(
+        *(
+            claude_line(number // 3, output=number % 3, time=f"10:{number // 60:02}:{number % 60:02}")
+            for number in range(900)
+        )
+    )
+    (tmp_path / "a.jsonl").write_text(text)
+    (tmp_path / "resumed.jsonl.gz").write_bytes(gzip.compress(text.encode()))
+    monkeypatch.setattr(log_files, "_PIECE_BYTES", 20_000)
+    progress = []
+    found = audit(log_files.read_paths([str(tmp_path)], progress.append), CATALOG, date.today())
+    assert (found.calls, found.tokens, found.reading.unreadable) == (300, (3000, 300_000, 30_000, 600), 0)
+    assert len(progress) > 2
+    assert progress[-1] == 1
+
+
+def table_at(path):
+    with path.open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def test_real_agent_logs(reference):
+    totals = table_at(reference / "data" / "logs" / "totals.csv")
+    assert len(totals) >= 11
+    for row in totals:
+        found = command("audit", reference / "data" / "logs" / row["file"], "--json").json
+        assert found["tokens"] == {kind: int(row[kind]) for kind in ("input", "read", "write", "output")}, row["file"]
+        assert found["cost"]["billed"] == approx(float(row["usd"]), rel=0.0005), row["file"]
+
+
+def test_real_responses(reference):
+    index, differing = table_at(reference / "data" / "responses_index.csv"), []
+    for row, line in zip(index, (reference / "data" / "responses.jsonl").read_bytes().splitlines(), strict=True):
+        found, record = (
+            audit(combined(read_stream(io.BytesIO(line), "line")), CATALOG, date.fromisoformat(DAY)),
+            json.loads(line),
+        )
+        fresh, read, write, _ = found.tokens
+        # The index leaves out Gemini's tool-use prompt, and counts OpenRouter's Gemini reads as writes too.
+        prompt = int(row["prompt_total"]) + record.get("usageMetadata", {}).get("toolUsePromptTokenCount", 0)
+        written = 0 if int(row["cache_read"]) + int(row["cache_write"]) > prompt else int(row["cache_write"])
+        assert (fresh + read + write, read, write) == (prompt, int(row["cache_read"]), written), row["line"]
+        if found.reported and row["provider"] == "openrouter" and not record["usage"].get("server_tool_use_details"):
+            differing += [int(row["line"])] * (not found.reported.agreeing)
+    # Charged apart from list token prices: a flat $0.002 fee, twice the list price, cache storage, audio input.
+    assert differing == [210, 229, 256, 625]
+
+
+def test_the_console_token_export_prices_to_its_cost_export(reference):
+    exports = reference / "data" / "exports"
+    found = audited((exports / "anthropic_console_tokens.csv").read_bytes())
+    read, write, fresh, output = found.priced.rates.dollars(found.priced.usage)
+    ours = [fresh[0], output[0], fresh[1], read[1], write[1], output[1]]
+    assert [round(dollars, 2) for dollars in ours] == [
+        float(row["cost_usd"]) for row in table_at(exports / "anthropic_console_cost.csv")
+    ]
+    assert (found.replay, "cannot be replayed" in audit_text.replay_note(found)) == ({}, True)
+
+
+def test_the_openrouter_export_is_at_list_price_or_a_tenth_above(reference):
+    priced = audited((reference / "data" / "exports" / "openrouter_activity.csv").read_bytes()).priced
+    assert (priced.columns.reported_cost / priced.billed).tolist() == approx([1.1] * 11 + [1] * 8, rel=0.01)
