@@ -108,7 +108,3 @@ def main(megabytes=500):
             else "not installed | –"
         )
         print(f"| {name} | {ours.seconds:.2f} s | {theirs} | {ours.megabytes:.0f} MB |")
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

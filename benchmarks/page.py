@@ -1,6 +1,5 @@
 """Slider release to new verdict, and to everything drawn, beside a bare Streamlit app in the same browser."""
 
-import sys
 from pathlib import Path
 from statistics import median
 
@@ -22,9 +21,12 @@ CASES = {
 _WATCH = """answer => {
   const main = document.querySelector('[data-testid=stMain]'), text = () => main.querySelector(answer)?.textContent;
   document.addEventListener('pointerup', () => { window.times = {start: performance.now(), was: text()} }, true);
+  // A grid keeps a hidden copy of its cells inside its canvas, for screen readers, and fills it late.
+  const unseen = change => ['data-stale', 'class'].includes(change.attributeName)
+    || (change.target.closest ? change.target : change.target.parentElement)?.closest('canvas');
   new MutationObserver(changes => {
     const times = window.times;
-    if (!times || changes.every(change => ['data-stale', 'class'].includes(change.attributeName))) return;
+    if (!times || changes.every(unseen)) return;
     const changed = text() !== times.was;
     requestAnimationFrame(() => {
       times.drawn = performance.now() - times.start;
@@ -65,7 +67,3 @@ def main(only=""):
     for name, found in samples.items():
         verdict, drawn = (median(times[key] for times in found) for key in ("verdict", "drawn"))
         print(f"| {name} | {verdict:.0f} ms | {verdict / peer:.2f} | {drawn:.0f} ms | {drawn / peer:.2f} |")
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

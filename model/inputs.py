@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
+from copy import copy
 from datetime import date
 from functools import cache
 from types import NoneType, UnionType
@@ -122,21 +123,29 @@ class Inputs(msgspec.Struct, frozen=True, kw_only=True):
     """A frozen set of inputs. Each may be given as a value or as text, and is checked on the way in."""
 
     def __post_init__(self) -> None:
-        for name, field in self.fields().items():
-            value = getattr(self, name)
-            if value is field.default:
-                continue
-            # Sweeps copy a scenario hundreds of times, so a number that is already right skips the slow path.
-            if type(value) is field.type and field.input.unit and field.input.low <= value <= field.input.high:
-                continue
-            msgspec.structs.force_setattr(self, name, field.clean(value))
+        self._clean(self.fields())
+
+    def _clean(self, names: Iterable[str]) -> None:
+        fields = self.fields()
+        for name in names:
+            field, value = fields[name], getattr(self, name)
+            is_plain_number = type(value) is field.type and field.input.unit
+            if not (value is field.default or (is_plain_number and field.input.low <= value <= field.input.high)):
+                msgspec.structs.force_setattr(self, name, field.clean(value))
 
     @classmethod
     def fields(cls) -> dict[str, Field]:
         return _fields(cls)
 
     def replace(self, **changes: Any) -> Self:
-        return msgspec.structs.replace(self, **changes)
+        """Checks only what changes: sweeps copy a scenario hundreds of times."""
+        changed = copy(self)
+        for name, value in changes.items():
+            if name not in self.fields():
+                raise InputError(name, "there is no such input." + suggestion(name, self.fields()))
+            msgspec.structs.force_setattr(changed, name, value)
+        changed._clean(changes)
+        return changed
 
     def as_text(self) -> dict[str, str]:
         """The inputs that differ from their defaults, in a form that the constructor reads back exactly."""

@@ -1,5 +1,6 @@
 """Everything that a bill depends on."""
 
+from collections.abc import Iterable
 from datetime import date
 from typing import Annotated, Literal
 
@@ -217,7 +218,7 @@ class Scenario(Inputs, frozen=True, kw_only=True):
         bool, Input("Batch pricing", "Batch prices, combined with caching by the provider's own rule.")
     ] = False
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def _clean(self, names: Iterable[str]) -> None:
+        super()._clean(names)
         if 0 < self.burst_every < 1:
             raise InputError("burst_every", "must be 0s, for random arrivals, or at least 1s.")

@@ -10,7 +10,9 @@ PRICE_OVERRIDES = ("input_price", "output_price", "read_price", "write_price", "
 
 
 def without(scenario: Scenario, *names: str) -> Scenario:
-    return scenario.replace(**{name: scenario.fields()[name].default for name in names})
+    defaults = {name: scenario.fields()[name].default for name in names}
+    changes = {name: default for name, default in defaults.items() if getattr(scenario, name) != default}
+    return scenario.replace(**changes) if changes else scenario
 
 
 def on_ttl(scenario: Scenario, model: Model, name: str) -> Scenario:

@@ -16,6 +16,8 @@ is_loop = plan.calls > 1 and plan.scenario.history_tokens > 0
 show.verdict(agent_text.verdict(result, calls[-1]))
 if overflow := summary.overflow(plan):
     show.alert(overflow)
+with show.head_start():
+    charts = tokens_chart(plan, calls), cost_chart(plan, calls)
 if not is_loop:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
@@ -27,9 +29,9 @@ if not is_loop:
 if plan.calls > 1:
     left, right = st.columns(2, gap="large")
     with left:
-        show.chart(tokens_chart(plan, calls), "loop_tokens")
+        show.chart(charts[0], "loop_tokens")
     with right:
-        show.chart(cost_chart(plan, calls), "loop_cost")
+        show.chart(charts[1], "loop_cost")
 show.facts(summary.assumptions(plan))
 
 if is_loop:

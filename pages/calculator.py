@@ -5,8 +5,10 @@ from typing import get_args
 import streamlit as st
 
 from model import estimate
+from model.advice import advise_on
 from model.cost import Period
-from ui import bill_tables, sources, summary
+from model.what_if import find_flip
+from ui import advice_text, bill_tables, sources, summary
 from ui.charts.break_even import AXES, break_even_chart
 from ui.web import advice_panel, before_after_panel, controls, navigation, show, state, toolbar
 
@@ -22,6 +24,11 @@ if origin := state.origin():
     show.note(origin)
 if overflow := summary.overflow(result.plan):
     show.alert(overflow)
+with show.head_start():
+    chart = break_even_chart(result, view.axis, view.period)
+    advice = advise_on(workspace.scenario, result.plan.model)
+    advice_verdict = advice_text.verdict(advice, find_flip(advice), view.period)
+    details = bill_tables.by_kind(result, view.period), bill_tables.arithmetic(result)
 
 left, right = st.columns([5, 6], gap="large")
 with left, st.container(key="bills"):
@@ -35,8 +42,9 @@ with right:
         view.axis,
         label_visibility="collapsed",
     )
-    show.chart(break_even_chart(result, view.axis, view.period), "break_even")
+    show.chart(chart, "break_even")
 show.facts(summary.assumptions(result.plan))
 
-advice_panel.draw(result, view.period)
-show.tables(bill_tables.by_kind(result, view.period), bill_tables.arithmetic(result))
+show.verdict(advice_verdict, "What to change")
+advice_panel.draw(advice, view.period)
+show.tables(*details)

@@ -8,7 +8,7 @@ from model.layout import for_calculator, shares
 from model.layout_search import Review, review_layout
 from ui import layout_text, sources
 from ui.charts.layout import layout_chart
-from ui.web import layout_editor, navigation, request_panel, show, state, toolbar
+from ui.web import controls, layout_editor, navigation, request_panel, show, state, toolbar
 
 workspace = navigation.open_page()
 scenario, model = workspace.scenario, sources.catalog()[workspace.scenario.model]
@@ -38,60 +38,57 @@ def draw_review(review: Review) -> None:
         show.note(
             "An example: your scenario's prompt with a timestamp on top. Edit the blocks below, or pick another example."
         )
-    layouts = {"Now": review.current} | ({} if review.best is review.current else {"Best": review.best})
-    split = {title: shares(priced) for title, priced in layouts.items()}
+    with show.head_start():
+        layouts = {"Now": review.current} | ({} if review.best is review.current else {"Best": review.best})
+        split = {title: shares(priced) for title, priced in layouts.items()}
+        tables = [layout_text.table(title, priced, split[title], period) for title, priced in layouts.items()]
+        facts = layout_text.facts(review, scenario, blocks)
     show.chart(layout_chart(split), "layout_bars")
-    show.tables(
-        *(layout_text.table(title, priced, split[title], period) for title, priced in layouts.items()),
-        side_by_side=True,
-    )
-    show.facts(layout_text.facts(review, scenario, blocks))
+    show.tables(*tables, side_by_side=True)
+    show.facts(facts)
 
 
-TABS = ["Layout", "Compare two requests"]
-layout_tab, requests_tab = st.tabs(TABS, key="layout_tab", on_change=state.touch)
-if requests_tab.open:
-    with requests_tab:
-        request_panel.draw(TABS[0])
+VIEWS = ["Layout", "Compare two requests"]
+if controls.views("Show", VIEWS, "layout_view") != VIEWS[0]:
+    request_panel.draw(on_priced=lambda: st.session_state.update(layout_view=VIEWS[0]))
 else:
-    with layout_tab:
-        review = None
-        try:
-            review = review_layout(blocks, scenario, model)
-            draw_review(review)
-        except InputError as error:
-            show.alert(f"This layout cannot be priced. {error}")
-        with st.container(horizontal=True):
-            if review and review.best is not review.current:
-                st.button(
-                    "Use the best layout",
-                    type="primary",
-                    key="use_best",
-                    on_click=state.update,
-                    kwargs={"layout": review.best.blocks},
-                )
-                st.button(
-                    "Before and after",
-                    key="compare",
-                    on_click=compare_in_calculator,
-                    args=(review,),
-                    help="Both layouts in the calculator, ready to export.",
-                )
-            if review:
-                st.button(
-                    "Send to calculator",
-                    key="send",
-                    on_click=send_to_calculator,
-                    args=(review,),
-                    help="The calculator has one breakpoint, so it gets the scenario with the nearest bill.",
-                )
-            st.menu_button(
-                "Example layouts",
-                list(sources.LAYOUTS),
-                format_func=sources.LAYOUTS.__getitem__,
-                key="layout_preset",
-                on_click=use_preset,
+    review = None
+    try:
+        review = review_layout(blocks, scenario, model)
+        draw_review(review)
+    except InputError as error:
+        show.alert(f"This layout cannot be priced. {error}")
+    with st.container(horizontal=True):
+        if review and review.best is not review.current:
+            st.button(
+                "Use the best layout",
+                type="primary",
+                key="use_best",
+                on_click=state.update,
+                kwargs={"layout": review.best.blocks},
             )
-            toolbar.copy_link()
-        show.heading("Blocks, from the top of the prompt")
-        layout_editor.draw(blocks, model)
+            st.button(
+                "Before and after",
+                key="compare",
+                on_click=compare_in_calculator,
+                args=(review,),
+                help="Both layouts in the calculator, ready to export.",
+            )
+        if review:
+            st.button(
+                "Send to calculator",
+                key="send",
+                on_click=send_to_calculator,
+                args=(review,),
+                help="The calculator has one breakpoint, so it gets the scenario with the nearest bill.",
+            )
+        st.menu_button(
+            "Example layouts",
+            list(sources.LAYOUTS),
+            format_func=sources.LAYOUTS.__getitem__,
+            key="layout_preset",
+            on_click=use_preset,
+        )
+        toolbar.copy_link()
+    show.heading("Blocks, from the top of the prompt")
+    layout_editor.draw(blocks, model)

@@ -6,7 +6,7 @@ from model.cost import Period
 from model.ranking import rank_models
 from ui import model_rows, sources, summary
 from ui.charts.models import models_chart
-from ui.web import navigation, show, state
+from ui.web import controls, navigation, show, state
 
 workspace, catalog = navigation.open_page(), sources.catalog()
 scenario, current = workspace.scenario, catalog[workspace.scenario.model]
@@ -18,6 +18,8 @@ chosen = [name for name in providers if name.lower() in wanted]
 ranking = rank_models(scenario, [model for model in models if not chosen or model.provider in chosen], current)
 
 show.verdict(model_rows.verdict(ranking, current, period))
+with show.head_start():
+    table = model_rows.table(ranking, period, scenario.batch)
 st.session_state["providers"] = chosen
 st.pills(
     "Providers",
@@ -27,13 +29,10 @@ st.pills(
     help="Pick some to narrow the list.",
     on_change=lambda: state.edit("providers", ",".join(st.session_state["providers"])),
 )
-table, chart = st.tabs(["Table", "Chart"], key="models_tab", on_change=state.touch)
-if table.open:
-    with table:
-        show.sortable(model_rows.table(ranking, period, scenario.batch), "models", money_columns=slice(1, 3))
-if chart.open:
-    with chart:
-        show.chart(models_chart(ranking, current, period), "models_chart")
+if controls.views("Show as", ["Table", "Chart"], "models_view") == "Table":
+    show.sortable(table, "models", money_columns=slice(1, 3))
+else:
+    show.chart(models_chart(ranking, current, period), "models_chart")
 facts = [
     *summary.workload(scenario),
     ("Prices", f"List prices of {scenario.priced_on}, each model at its own best strategy"),

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import drag, open_page, serve
+from ui.sources import SAMPLE_LOG
 
 expect.set_options(timeout=60_000)
 AGENT = "?model=claude-opus-5&priced_on=2027-01-02&prefix_tokens=6000&calls_per_task=12&tasks_per_day=200000&period=day"
@@ -13,6 +14,13 @@ AGENT = "?model=claude-opus-5&priced_on=2027-01-02&prefix_tokens=6000&calls_per_
 def server(browser):
     with serve() as running:
         yield running
+
+
+@pytest.fixture(autouse=True)
+def close_pages(browser):
+    yield
+    for context in browser.contexts:
+        context.close()
 
 
 def main(page):
@@ -55,3 +63,67 @@ def test_the_answer_fits_the_first_screen(browser, server):
     expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text("5m pays from 21.7%")
     facts = page.locator(".cc-facts").first.bounding_box()
     assert facts["y"] + facts["height"] < 900
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"), [("layout", "costs you $82,860 a day"), ("models", "Claude Opus 5 costs $7,200")]
+)
+def test_a_link_to_any_page_works_on_a_fresh_server(browser, path, expected):
+    with serve() as fresh:
+        page = open_page(browser, fresh.url + path + AGENT)
+        expect(main(page)).to_contain_text(expected)
+        expect(page.locator(".st-key-box_prefix_tokens input")).to_have_value("6,000")
+
+
+def test_every_page_keeps_the_scenario_and_asks_nothing_of_another_host(browser, server):
+    page, requested = open_page(browser, "about:blank"), []
+    page.on("request", lambda request: requested.append(request.url))
+    page.goto(server.url + AGENT)
+    type_into(page, "prefix_tokens", "5,897")
+    expect(main(page)).to_contain_text("$70,764.00")
+    for title, path, expected in [
+        ("Agent loop", "agent_loop", "A task of 12 calls"),
+        ("Prompt layout", "layout", "where it stands"),
+        ("Usage", "usage", "real usage"),
+        ("Models", "models", "This workload costs"),
+    ]:
+        page.get_by_role("link", name=title).click()
+        expect(main(page)).to_contain_text(expected)
+        page.wait_for_url(f"**/{path}?*prefix_tokens=5897*")
+    assert len(requested) > 20
+    assert [url for url in requested if not url.startswith((server.url, "data:", "blob:"))] == []
+
+
+def test_explain_a_bill_then_export_the_fix(browser, server):
+    page = open_page(browser, server.url + "usage")
+    page.locator(".st-key-usage_files input").set_input_files(SAMPLE_LOG)
+    expect(main(page)).to_contain_text("The largest leak is “expired”")
+    page.get_by_role("button", name="Use in calculator").click()
+    expect(main(page)).to_contain_text("Fitted to 630 logged calls")
+    page.locator(".st-key-pin button:visible").click()
+    expect(main(page)).to_contain_text("This scenario is the baseline")
+    page.get_by_role("button", name="Apply this advice").click()
+    expect(main(page)).to_contain_text("The change saves")
+    page.wait_for_url("**before.ttl=5m**")
+    page.get_by_role("button", name="Export").click()
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Scenario YAML").click()
+    with page.expect_download() as card:
+        page.get_by_role("button", name="Card SVG").click()
+    headline = page.locator(".cc-verdict h1").inner_text()
+    assert headline in card.value.path().read_text(encoding="utf-8")
+
+    other = open_page(browser, server.url)
+    other.get_by_text("Open a scenario file").click()
+    other.locator(".st-key-scenario_file input").set_input_files(
+        {"name": "s.yaml", "mimeType": "text/yaml", "buffer": saved.value.path().read_bytes()}
+    )
+    expect(main(other)).to_contain_text(headline)
+
+
+def test_twenty_browsers_keep_their_own_scenarios(browser, server):
+    pages = [open_page(browser, f"{server.url}{AGENT}&volatile_tokens={number}") for number in range(20)]
+    for number, page in enumerate(pages):
+        type_into(page, "prefix_tokens", str(1000 + number))
+    for number, page in enumerate(pages):
+        expect(main(page)).to_contain_text(f"${(1000 + 2 * number) * 12:,}.00")  # 2.4 million calls at $5

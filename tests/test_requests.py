@@ -234,16 +234,12 @@ def test_no_divergence_is_claimed_inside_what_the_provider_read(reference):
 
 def test_the_page_keeps_bad_json_and_keeps_prompts_out_of_the_link():
     app = open_scenario("layout")
-
-    def on_requests_tab():
-        app.session_state["layout_tab"] = "Compare two requests"
-        return app.run()
-
-    on_requests_tab().text_area(key="First request").set_value(json.dumps(anthropic(f"Secret 10:00. {POLICY}")))
+    app.segmented_control(key="layout_view").set_value("Compare two requests").run()
+    app.run().text_area(key="First request").set_value(json.dumps(anthropic(f"Secret 10:00. {POLICY}")))
     app.text_area(key="Second request").set_value('{"messages": [oops')
-    assert "Second request is not valid JSON at line 1, column 15" in page_text(on_requests_tab())
+    assert "Second request is not valid JSON at line 1, column 15" in page_text(app.run())
     assert app.text_area(key="Second request").value == '{"messages": [oops'
     app.text_area(key="Second request").set_value(json.dumps(anthropic(f"Secret 10:01. {POLICY}")))
-    on_requests_tab().button(key="price_pair").click()
-    assert "“Timestamp in system prompt” (per call) costs you" in page_text(on_requests_tab())
+    app.run().button(key="price_pair").click()
+    assert "“Timestamp in system prompt” (per call) costs you" in page_text(app.run())
     assert "Secret" not in str(app.query_params)

@@ -48,8 +48,14 @@ def break_even_chart(result: Estimate, axis: Axis, period: Period) -> Chart:
     series = [[uncached] * len(curves.xs), *([dollars * scale for dollars in line.dollars] for line in curves.lines)]
 
     rows: list[Row] = []
+    for name, ys in zip(names, series, strict=True):
+        is_straight = axis == "hit_rate" or min(ys) == max(ys)
+        points = list(zip(curves.xs, ys, strict=True))
+        rows += [
+            {"mark": "line", "x": x, "y": y, "series": name}
+            for x, y in ([points[0], points[-1]] if is_straight else points)
+        ]
     for x, *values in zip(curves.xs, *series, strict=True):
-        rows += [{"mark": "line", "x": x, "y": y, "series": name} for name, y in zip(names, values, strict=True)]
         at = amount(x) if axis == "calls_per_write" else show(x)
         rows.append(
             {"mark": "hover", "x": x, "text": str(at)}

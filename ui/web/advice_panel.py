@@ -2,19 +2,16 @@
 
 import streamlit as st
 
-from model import Estimate
-from model.advice import Advice, advise_on
+from model.advice import Advice
 from model.cost import Period
-from model.what_if import find_flip
 
 from .. import advice_text
 from ..charts.what_if import levers_chart, strategy_map_chart
 from . import show, state
 
 
-def draw(result: Estimate, period: Period) -> None:
-    advice = advise_on(result.plan.scenario, result.plan.model)
-    show.verdict(advice_text.verdict(advice, find_flip(advice), period), "What to change")
+def draw(advice: Advice, period: Period) -> None:
+    result = advice.current.result
     show.table(advice_text.options(advice, period))
     _apply_buttons(advice)
     for _ in show.fold("Cheapest strategy, by traffic and gap"):

@@ -95,6 +95,16 @@ def _stops(name: str) -> dict[str, float]:
     return {field.show(value): value for value in values if field.input.low <= value <= field.input.high}
 
 
+def views(label: str, options: Sequence[str], key: str) -> str:
+    """Lighter than tabs, which make the browser search their content after every change."""
+    st.session_state.setdefault(key, options[0])
+    return str(
+        st.segmented_control(
+            label, options, key=key, required=True, on_change=state.touch, label_visibility="collapsed"
+        )
+    )
+
+
 def switch(name: str) -> None:
     field = FIELDS[name]
     st.toggle(label(field), help=field.input.help, **_bound(name, f"switch_{name}", state.value_of(name)))

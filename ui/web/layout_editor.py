@@ -23,7 +23,10 @@ _FIELDS = Block.fields()
 
 def draw(blocks: Layout, model: Model) -> None:
     # The grid keeps edits as changes to the rows it was given, so each accepted layout gets a new grid.
-    key, rows = f"blocks_{hash(blocks)}", [_row(number, block) for number, block in enumerate(blocks, 1)]
+    key, rows = (
+        f"blocks_{hash(state.current().layout)}",
+        [_row(number, block) for number, block in enumerate(blocks, 1)],
+    )
     ttls = dict.fromkeys([_NO_BREAKPOINT, AT_SCENARIO_TTL, *model.ttls, *(row["breakpoint"] for row in rows)])
     config = st.column_config
     named: dict[str, Any] = {

@@ -1,5 +1,7 @@
 """Two requests, pasted or uploaded. Their text stays in the session and never enters the link."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from model import InputError
@@ -19,7 +21,7 @@ _INVITATION = Verdict(
 )
 
 
-def draw(layout_tab: str) -> None:
+def draw(on_priced: Callable[[], None]) -> None:
     answer = st.container()
     bodies = []
     for column, name in zip(st.columns(2), _NAMES, strict=True):
@@ -54,7 +56,7 @@ def draw(layout_tab: str) -> None:
         if found.divergence:
             show.difference(found.divergence.excerpt)
         left, right = st.columns(2, vertical_alignment="center")
-        left.button("Price it as a layout", type="primary", key="price_pair", on_click=_price, args=(found, layout_tab))
+        left.button("Price it as a layout", type="primary", key="price_pair", on_click=_price, args=(found, on_priced))
         with right:
             controls.box("reported_tokens", f"{found.total_tokens:,}")
 
@@ -64,9 +66,9 @@ def _fill_example() -> None:
     st.session_state.update(zip(_NAMES, sources.example_requests(), strict=True))
 
 
-def _price(found: Comparison, layout_tab: str) -> None:
+def _price(found: Comparison, on_priced: Callable[[], None]) -> None:
     scenario = state.current().scenario
     if found.model and found.model.id != scenario.model:
         scenario = on_model(scenario, found.model)
     state.update(scenario=scenario, layout=layout_from(found, sources.catalog()[scenario.model]))
-    st.session_state["layout_tab"] = layout_tab
+    on_priced()

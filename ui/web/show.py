@@ -1,6 +1,8 @@
 """The pieces that pages are built from. All text is escaped here, so users' text stays text."""
 
+import time
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from html import escape
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from ..summary import Verdict
 from ..table import Table, printable
 from . import state
 
+_HEAD_START = 0.025  # seconds
 _COLOURS = f":root {{ --cached: {palette.CACHED}; --loss: {palette.LOSS}; }}"
 STYLE = f"<style>{_COLOURS}{(Path(__file__).parent / 'style.css').read_text()}</style>"
 # Drawn here because Streamlit fetches its named icons from another host.
@@ -31,6 +34,19 @@ def verdict(found: Verdict, section: str = "") -> None:
     tag, style = "h3" if section else "h1", "cc-verdict loss" if found.is_loss else "cc-verdict"
     detail = f"<p>{escape(found.detail)}</p>" if found.detail else ""
     st.html(f'{_heading(section)}<div class="{style}"><{tag}>{escape(found.headline)}</{tag}>{detail}</div>')
+
+
+@contextmanager
+def head_start() -> Iterator[None]:
+    """Wraps the work between a page's verdict and the rest of it.
+
+    Elements that arrive together are drawn together. Holding the rest back briefly lets the browser paint the
+    verdict on its own, about 30 ms sooner, while the rest is being worked out.
+    """
+    until = time.perf_counter() + _HEAD_START * state.is_answering_input()
+    time.sleep(0.001)  # lets the server's other thread send the verdict
+    yield
+    time.sleep(max(0, until - time.perf_counter()))
 
 
 def title(text: str) -> None:

@@ -25,9 +25,14 @@ def read_address() -> None:
     query = st.query_params.to_dict()
     if "workspace" not in st.session_state:
         st.session_state["workspace"] = Workspace(sources.preset())
-    if not st.session_state.pop("touched", False) and query and query != st.session_state.get("address"):
+    st.session_state["answering"] = st.session_state.pop("touched", False)
+    if not is_answering_input() and query and query != st.session_state.get("address"):
         _open(query, "link")
     st.session_state["address"] = query
+
+
+def is_answering_input() -> bool:
+    return bool(st.session_state["answering"])
 
 
 def write_address() -> None:
