@@ -19,7 +19,7 @@ from ui.workspace import View
 def main(arguments: list[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     if own_files := [*options.catalog, *getattr(options, "more_catalogs", [])]:
-        os.environ[CATALOG_VARIABLE] = os.pathsep.join(map(os.path.abspath, own_files))
+        os.environ[CATALOG_VARIABLE] = os.pathsep.join([os.environ.get(CATALOG_VARIABLE, ""), *own_files])
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:

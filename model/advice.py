@@ -74,9 +74,9 @@ def advise_on(scenario: Scenario, model: Model) -> Advice:
 def _options(scenario: Scenario, model: Model) -> list[Option]:
     plain = without(scenario, *STRATEGY_INPUTS)
     found = []
-    if model.can_switch_off:
+    if "off" in model.caching_choices:
         found.append(Option("off", (), estimate_on(plain.replace(caching="off"), model)))
-    if model.caching == "default_on":
+    if "default" in model.caching_choices:
         unasked = on_ttl(plain, model, model.ttl(None).name).replace(caching="default")
         found.append(Option("default", (), estimate_on(unasked, model)))
     for name in model.ttls:

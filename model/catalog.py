@@ -53,7 +53,7 @@ class Ttl(_Facts, kw_only=True):
 
 
 class Mode(_Facts, kw_only=True):
-    """A way of buying calls that scales their prices: batch, flex, fast or regional."""
+    """A way of buying calls that scales their prices: batch, flex, fast, priority or regional."""
 
     factor: Factor
     read_factor: Factor | None = None
@@ -102,7 +102,7 @@ class Model(_Facts, kw_only=True):
     regional_prefixes: list[str] = []
 
     usd_per_mtok: Annotated[list[DatedPrices], msgspec.Meta(min_length=1)]
-    modes: dict[Literal["batch", "flex", "fast", "regional"], Mode] = {}
+    modes: dict[Literal["batch", "flex", "fast", "priority", "regional"], Mode] = {}
     peak_hours_utc: list[Annotated[int, msgspec.Meta(ge=0, le=23)]] = []
     context_window: Positive | None = None
     max_input_tokens: Positive | None = None
@@ -145,8 +145,13 @@ class Model(_Facts, kw_only=True):
             raise ValueError("usd_per_mtok has no storage_per_hour for the stored cache")
 
     @property
-    def can_switch_off(self) -> bool:
-        return self.caching != "automatic"
+    def caching_choices(self) -> tuple[str, ...]:
+        """The values that a scenario's `caching` may take."""
+        return {"automatic": ("on",), "default_on": ("on", "off", "default")}.get(self.caching, ("on", "off"))
+
+    @property
+    def takes_markers(self) -> bool:
+        return self.caching in ("opt_in", "default_on")
 
     def prices_on(self, day: date) -> DatedPrices:
         for prices in reversed(self.usd_per_mtok):
@@ -185,8 +190,11 @@ class Catalog:
     def __iter__(self) -> Iterator[Model]:
         return iter(self._models)
 
+    def get(self, name: str) -> Model | None:
+        return self._by_name.get(name.lower())
+
     def __getitem__(self, name: str) -> Model:
-        model = self._by_name.get(name.lower())
+        model = self.get(name)
         if model is None:
             known = [model.id for model in self._models]
             raise InputError("model", f"{quoted(name)} is not in the catalog.{suggestion(name, known)}")

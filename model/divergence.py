@@ -68,7 +68,7 @@ def compare_requests(
         divergence.position if divergence else len(parts) if second.continues else min(len(parts), len(second.parts))
     )
     is_question = bool(divergence and divergence.change == "new question")
-    needs_markers = model.caching in ("opt_in", "default_on") if model else first.needs_markers or first.marks_by_hand
+    needs_markers = model.takes_markers if model else first.needs_markers or first.marks_by_hand
     marked = max((index + 1 for index, part in enumerate(parts) if part.marker is not None), default=0)
     by_default = _is_marked_by_provider(first, model)
     if by_default and not is_question:  # on a question that changes, the provider's own breakpoint is as good as none

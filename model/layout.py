@@ -107,6 +107,13 @@ def breakpoint_limit(scenario: Scenario, model: Model) -> int | None:
     return model.max_breakpoints - caches_history(scenario, ttl)
 
 
+def within_limit(blocks: Layout, scenario: Scenario, model: Model) -> Layout:
+    """Without its earliest breakpoints, where the scenario leaves room for fewer than it has."""
+    marked = [index for index, block in enumerate(blocks) if block.breakpoint]
+    surplus = marked[: -(breakpoint_limit(scenario, model) or len(blocks))]
+    return tuple(block.replace(breakpoint=None) if index in surplus else block for index, block in enumerate(blocks))
+
+
 def _ttl_of(name: str, own: Ttl, model: Model) -> Ttl:
     return own if name.lower() == AT_SCENARIO_TTL else model.ttl(name, "breakpoint")
 

@@ -165,10 +165,8 @@ def _calls_that_fit(scenario: Scenario, model: Model, prompt: Prompt) -> int:
 
 
 def _check_offered(scenario: Scenario, model: Model, ttl: Ttl) -> None:
-    if scenario.caching == "off" and not model.can_switch_off:
-        raise InputError("caching", f"{model.name} always caches; it cannot be switched off.")
-    if scenario.caching == "default" and model.caching != "default_on":
-        raise InputError("caching", f"{model.name} does not bill writes by default; choose on.")
+    if scenario.caching not in model.caching_choices:
+        raise InputError("caching", f"on {model.name} it can only be {' or '.join(model.caching_choices)}.")
     if scenario.lifetime and not ttl.adjustable:
         raise InputError("lifetime", f"the {ttl.name} TTL of {model.name} has a set length; choose a ttl instead.")
     if scenario.keepalive_pings and not ttl.pingable:

@@ -16,12 +16,12 @@ class Ranking(NamedTuple):
 
 
 def rank_models(scenario: Scenario, models: Iterable[Model], current: Model) -> Ranking:
-    """The current model keeps the prices that the user typed; the others are at list price."""
+    """The current model keeps the prices that the user typed; the others are at list price, less any discount."""
     plain = without(scenario, *STRATEGY_INPUTS)
     best, too_small = [], []
     for model in models:
         try:
-            option = advise_on(plain if model is current else on_model(plain, model), model).simplest
+            option = advise_on(plain if model is current else on_model(plain, model, current), model).simplest
         except InputError:
             option = None
         if option and option.result.plan.calls == scenario.calls_per_task:

@@ -23,14 +23,10 @@ def layout_from(comparison: Comparison, model: Model) -> Layout:
     pieces: list[Piece] = []
     for old, new in zip(comparison.first.runs, comparison.second.runs, strict=True):
         tools_changed = [part.text for part in old.parts] != [part.text for part in new.parts]
+        same_tools = {part.label for part in old.parts} == {part.label for part in new.parts}
         for before, part in zip_longest(old.parts[: len(new.parts)], new.parts):
             if part.section == "setting":
                 continue
-            same_tools = (
-                {each.label for each in old.parts} == {each.label for each in new.parts}
-                if part.section == "tools"
-                else True
-            )
             for tokens, facts in _pieces(before, part, tools_changed, same_tools):
                 if pieces and pieces[-1][1] == facts:
                     tokens += pieces.pop()[0]

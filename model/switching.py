@@ -1,7 +1,7 @@
 """The same workload on another TTL or model, without the settings that no longer make sense there."""
 
 from .blocks import AT_SCENARIO_TTL, Layout
-from .catalog import Model
+from .catalog import Model, Ttl
 from .rates import scenario_tariff
 from .scenario import Scenario
 
@@ -28,21 +28,26 @@ def on_ttl(scenario: Scenario, model: Model, name: str) -> Scenario:
         lifetime=None,
         history_ttl=None,
         keepalive_pings=scenario.keepalive_pings if ttl.pingable else 0,
-        # A measured miss rate describes one kind of cache.
-        miss_rate=scenario.miss_rate if ttl.best_effort == current.best_effort else None,
+        miss_rate=scenario.miss_rate if _miss_alike(current, ttl) else None,
     )
 
 
-def on_model(scenario: Scenario, model: Model) -> Scenario:
+def _miss_alike(old: Ttl, new: Ttl) -> bool:
+    """A miss rate that the user gave describes one kind of cache."""
+    return old.miss_rate == new.miss_rate
+
+
+def on_model(scenario: Scenario, model: Model, old: Model | None) -> Scenario:
     """Prices that the user typed belong to the old model, so they are dropped too."""
     ttl = model.find_ttl(scenario.ttl) or model.ttl(None)
-    keeps_mode = {"on": True, "off": model.can_switch_off, "default": model.caching == "default_on"}[scenario.caching]
+    old_ttl = old and old.find_ttl(scenario.ttl)
     return without(scenario, "lifetime", *PRICE_OVERRIDES).replace(
         model=model.id,
         ttl=ttl.name if ttl.name == scenario.ttl else None,
-        caching=scenario.caching if keeps_mode else "on",
+        caching=scenario.caching if scenario.caching in model.caching_choices else "on",
         history_ttl=scenario.history_ttl if model.mixed_ttls and ttl.name == scenario.ttl else None,
         keepalive_pings=scenario.keepalive_pings if ttl.pingable else 0,
+        miss_rate=scenario.miss_rate if not old_ttl or _miss_alike(old_ttl, ttl) else None,
         batch=scenario.batch and "batch" in model.modes,
     )
 

@@ -18,7 +18,7 @@ result = estimate(workspace.scenario, sources.catalog())
 
 if view.title:
     show.title(view.title)
-before_after_panel.draw(workspace)
+exported = before_after_panel.draw(workspace)
 show.verdict(summary.verdict(result, view.period), "After the change" if workspace.baseline else "")
 if origin := state.origin():
     show.note(origin)
@@ -34,7 +34,7 @@ left, right = st.columns([5, 6], gap="large")
 with left, st.container(key="bills"):
     controls.segments("period", get_args(Period), view.period, "Per {}".format, label_visibility="collapsed")
     show.table(bill_tables.bills(result, view.period))
-    toolbar.draw(workspace)
+    toolbar.draw(exported)
 with right:
     controls.menu(
         "axis",

@@ -3,21 +3,22 @@
 import streamlit as st
 
 from model import InputError
-from model.cost import Period
-from model.layout import for_calculator, shares
+from model.layout import for_calculator, shares, within_limit
 from model.layout_search import Review, review_layout
-from ui import layout_text, sources
+from ui import layout_text, sources, summary
 from ui.charts.layout import layout_chart
 from ui.web import controls, layout_editor, navigation, request_panel, show, state, toolbar
 
 workspace = navigation.open_page()
 scenario, model = workspace.scenario, sources.catalog()[workspace.scenario.model]
 blocks = workspace.layout or sources.layout_preset("timestamp-first", scenario)
-period: Period = workspace.view.period if scenario.tasks_per_day else "task"
+period = summary.comparable_period(scenario, workspace.view.period)
 
 
 def use_preset() -> None:
-    state.update(layout=sources.layout_preset(st.session_state["layout_preset"], scenario))
+    state.update(
+        layout=within_limit(sources.layout_preset(st.session_state["layout_preset"], scenario), scenario, model)
+    )
 
 
 def send_to_calculator(review: Review) -> None:

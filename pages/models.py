@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from model.cost import Period
 from model.ranking import rank_models
 from ui import model_rows, sources, summary
 from ui.charts.models import models_chart
@@ -10,7 +9,7 @@ from ui.web import controls, navigation, show, state
 
 workspace, catalog = navigation.open_page(), sources.catalog()
 scenario, current = workspace.scenario, catalog[workspace.scenario.model]
-period: Period = workspace.view.period if scenario.tasks_per_day else "task"
+period = summary.comparable_period(scenario, workspace.view.period)
 models = list({model.id: model for model in [*catalog.current(scenario.priced_on), current]}.values())
 providers = list(dict.fromkeys(model.provider for model in models))
 wanted = [name.strip() for name in workspace.view.providers.lower().split(",")]
@@ -33,10 +32,7 @@ if controls.views("Show as", ["Table", "Chart"], "models_view") == "Table":
     show.sortable(table, "models", money_columns=slice(1, 3))
 else:
     show.chart(models_chart(ranking, current, period), "models_chart")
-facts = [
-    *summary.workload(scenario),
-    ("Prices", f"List prices of {scenario.priced_on}, each model at its own best strategy"),
-]
+facts = [*summary.workload(scenario), ("Prices", model_rows.basis(scenario, current))]
 if ranking.too_small:
     facts.append(
         (

@@ -15,6 +15,7 @@ shared:
   lookback_merges_tool_runs: true
   modes:
     batch: {factor: 0.5, note: "Hits inside a batch are best effort, from 30% to 98%."}
+    priority: {factor: 1}  # a commitment at list prices
     regional: {factor: 1.1}
 models:
   claude-fable-5-2:

@@ -3,13 +3,14 @@
 import math
 import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from model.units import DAY
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*|[1-9]\d?(,\d\d)+,\d{3}")
+_THREE_DECIMALS = re.compile(r"(0|\d{4,})[.,]000")
 _DAY_AND_MONTH = re.compile(r"(\d\d?)([/.-])(\d\d?)\2\d\d(\d\d)?\b")
 _NOTHING = ("", "-", "–", "—", "null", "none", "n/a", "na", "nan")
 _SPREADSHEET_EPOCH = 25_569  # days from its day 0 to 1970
@@ -29,12 +30,16 @@ def dollars(text: str) -> float:
     return value
 
 
-def count(text: str) -> float:
-    """A count is whole, so 1.234 and 1,234 can only be grouped digits."""
+def count_reader(sample: Iterable[str]) -> Callable[[str], float]:
+    """A count is whole, so 1.234 and 1,234 are grouped digits, unless a cell such as 1200.000 shows three decimals."""
+    return partial(_count, has_decimals=any(map(_THREE_DECIMALS.fullmatch, sample)))
+
+
+def _count(text: str, has_decimals: bool) -> float:
     if text.isdigit() and len(text) < 14:
         return int(text)
     text = re.sub(r"[\s'’]", "", text)
-    value = int(re.sub("[.,]", "", text)) if _GROUPED.fullmatch(text) else dollars(text)
+    value = int(re.sub("[.,]", "", text)) if _GROUPED.fullmatch(text) and not has_decimals else dollars(text)
     if math.isnan(value):
         return 0
     if not 0 <= value < 1e13 or value % 1:

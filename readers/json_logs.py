@@ -32,7 +32,7 @@ class JsonLog:
         self.claude_code, self.codex, self.responses = (
             claude_code.ClaudeCodeLog(name, reading),
             CodexSession(name),
-            Responses(),
+            Responses(name),
         )
 
     def read(self, blocks: Iterable[bytes]) -> Iterator[Call]:
@@ -47,14 +47,20 @@ class JsonLog:
             return calls
         calls, number = [], self.lines_read
         for text in block.splitlines():
-            try:
-                self.lines_read = number
-                calls += self._line(text)
-            except (ValueError, RecursionError, TypeError, OverflowError) as error:
-                self._unreadable(number + 1, text, error)
+            self.lines_read = number
             number += 1
+            calls += self._readable(text, number)
         self.lines_read = number
         return calls
+
+    def _readable(self, text: bytes, number: int) -> list[Call]:
+        try:
+            return self._line(text, number)
+        except InputError:
+            raise
+        except (ValueError, RecursionError, TypeError, OverflowError) as error:
+            self._unreadable(number, text, error)
+            return []
 
     def _claude_code(self, text: bytes) -> list[Call] | None:
         try:
@@ -66,7 +72,7 @@ class JsonLog:
         self.lines_read += len(lines)
         return self.claude_code.read(lines, self.lines_read - len(lines) + 1)
 
-    def _line(self, text: bytes) -> list[Call]:
+    def _line(self, text: bytes, number: int) -> list[Call]:
         if _NOT_A_RECORD.match(text):
             return []
         if (calls := self._claude_code(text)) is not None:
@@ -74,7 +80,10 @@ class JsonLog:
         value = msgspec.json.decode(text.strip().removeprefix(b"data:").removesuffix(b","))
         if isinstance(value, list):
             return [
-                call for record in value if isinstance(record, dict) for call in self._line(msgspec.json.encode(record))
+                call
+                for record in value
+                if isinstance(record, dict)
+                for call in self._readable(msgspec.json.encode(record), number)
             ]
         return self._record(value)
 

@@ -14,7 +14,7 @@ from model.usage.log import Log, Reading
 
 from .logs import combined, read_stream
 
-_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt", ".log", ".gz")
+_SUFFIXES = {".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt", ".log", ".gz"}
 _PIECE_BYTES = 16_000_000
 _MOST_WORKERS, _SHARES_PER_WORKER = 4, 12
 
@@ -59,9 +59,18 @@ def _files(path: Path) -> Iterator[Path]:
     if not path.is_dir():
         yield path
         return
-    for folder, _, names in sorted(os.walk(path)):
-        found = (Path(folder, name) for name in sorted(names) if name.lower().endswith(_SUFFIXES))
-        yield from (file for file in found if file.is_file() and not file.is_symlink())
+    for folder, _, names in sorted(os.walk(path, onerror=_refuse)):
+        found = (Path(folder, name) for name in sorted(names))
+        # Any suffix counts, so that rotated logs such as usage.jsonl.1 are found.
+        yield from (
+            file
+            for file in found
+            if _SUFFIXES & {*map(str.lower, file.suffixes)} and file.is_file() and not file.is_symlink()
+        )
+
+
+def _refuse(error: OSError) -> None:
+    raise InputError(str(error.filename), f"cannot be read: {error.strerror}.")
 
 
 def _pieces(path: Path) -> list[_Piece]:

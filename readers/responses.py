@@ -2,10 +2,12 @@
 
 import math
 import re
+from itertools import count
 from typing import Any
 
 import msgspec
 
+from model.inputs import quoted
 from model.usage.log import Call
 
 from . import cells
@@ -22,36 +24,27 @@ _LABELS = {
     "prefix": ("prefix_hash",),
     "batch": ("custom_id",),
 }
+_NOT_CACHED = re.compile("miss|uncached|no_?cache|non_?cached|ttl$|key", re.IGNORECASE)
 _SCRUBBED_ID = re.compile("redacted|scrubbed|filtered|placeholder", re.IGNORECASE)
 
 
 class Responses:
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
+        self.stream_ids = (f"{name} stream {number}" for number in count())
         self.streaming: dict[str, Any] | None = None
 
     def read(self, record: dict[str, Any]) -> tuple[str, list[Call]] | None:
         """The format's name and the calls, or None if the record holds no usage."""
-        if record.get("type") == "message_start" and isinstance(record.get("message"), dict):
-            self.streaming = record = record | {"message": {"id": f"stream {id(record)}"} | record["message"]}
-        elif record.get("type") == "message_delta" and self.streaming and isinstance(record.get("usage"), dict):
-            # Its counts are cumulative, so they overwrite those of the start. The shared id then keeps only one.
-            message = self.streaming["message"]
-            counts = dict(message.get("usage") or {}) | {
-                key: value for key, value in record["usage"].items() if value is not None
-            }
-            record = self.streaming | {"message": message | {"usage": counts}}
-        layers = [record]
-        while not (
-            holder := next((layers[-1][key] for key in _USAGE_KEYS if isinstance(layers[-1].get(key), dict)), None)
-        ):
-            inner = next((layers[-1][key] for key in _WRAPPERS if isinstance(layers[-1].get(key), dict)), None)
-            if inner is None:
-                break
-            layers.append(inner)
-        usage = msgspec.convert(holder or record, Usage, strict=False)
+        record, is_streamed = self._whole_so_far(record)
+        *layers, counts = _path_to_usage(record) or [record, record]
+        usage = msgspec.convert(counts, Usage, strict=False)
         if not (found := call_of(usage)):
             return None
         name, call = found
+        if not (call.read or call.write) and (key := _unread_cache_key(counts)):
+            raise ValueError(
+                f"its key {quoted(key)} is not understood, and ignoring it would price cached tokens wrongly"
+            )
         labels = {
             label: next((layer[key] for layer in reversed(layers) for key in keys if layer.get(key)), "")
             for label, keys in _LABELS.items()
@@ -59,11 +52,46 @@ class Responses:
         call.model, call.prefix = str(labels["model"]), str(labels["prefix"])
         call.task = labels["task"] and f"task {labels['task']}"
         call.time = cells.seconds(labels["time"]) if isinstance(labels["time"], str | int | float) else math.nan
-        call.modes = ("batch",) * bool(labels["batch"]) + (
-            call.modes or mode_of(labels["tier"]) * (name != "Anthropic Messages")
-        )
-        if labels["id"] and not _SCRUBBED_ID.search(str(labels["id"])):
+        call.modes += ("batch",) * bool(labels["batch"]) + mode_of(labels["tier"])
+        if _is_real(labels["id"]):
             # Mock servers reuse ids, so outside a stream the prompt's size is part of a call's identity.
-            is_streamed = self.streaming and labels["id"] == self.streaming["message"]["id"]
-            call.id = f"{labels['id']}" if is_streamed else f"{labels['id']} {call.fresh} {call.read} {call.write}"
+            call.id = str(labels["id"]) if is_streamed else f"{labels['id']} {call.fresh} {call.read} {call.write}"
         return name, [call, *side_calls(usage, call)]
+
+    def _whole_so_far(self, record: dict[str, Any]) -> tuple[dict[str, Any], bool]:
+        """A stream's counts are cumulative: a delta overwrites those of its start, and their shared id keeps one."""
+        if record.get("type") == "message_start" and isinstance(message := record.get("message"), dict):
+            identity = message["id"] if _is_real(message.get("id")) else next(self.stream_ids)
+            self.streaming = record | {"message": message | {"id": identity}}
+        elif record.get("type") == "message_delta" and self.streaming and isinstance(record.get("usage"), dict):
+            message, news = (
+                self.streaming["message"],
+                {key: value for key, value in record["usage"].items() if value is not None},
+            )
+            self.streaming = self.streaming | {"message": message | {"usage": dict(message.get("usage") or {}) | news}}
+        else:
+            return record, False
+        return self.streaming, True
+
+
+def _is_real(identity: object) -> bool:
+    return bool(identity) and not _SCRUBBED_ID.search(str(identity))
+
+
+def _path_to_usage(layer: dict[str, Any]) -> list[dict[str, Any]]:
+    """The objects from this one down to its usage object; empty if it has none."""
+    for key in (*_USAGE_KEYS, *_WRAPPERS):
+        inner = layer.get(key)
+        if isinstance(inner, dict) and inner and (below := [inner] if key in _USAGE_KEYS else _path_to_usage(inner)):
+            return [layer, *below]
+    return []
+
+
+def _unread_cache_key(counts: dict[str, Any], is_under_cache: bool = False) -> str:
+    for key, value in counts.items():
+        is_cache = (is_under_cache or "cach" in key.lower()) and not _NOT_CACHED.search(key)
+        if is_cache and isinstance(value, int) and not isinstance(value, bool) and value > 0:
+            return key
+        if isinstance(value, dict) and (inner := _unread_cache_key(value, is_cache)):
+            return f"{key}.{inner}"
+    return ""

@@ -9,7 +9,8 @@ from model.usage.log import Call, Role
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**13)] | None
 
-_MODES = {"batch": "batch", "flex": "flex", "fast": "fast", "priority": "fast", "ultrafast": "ultrafast"}
+_USUAL = (None, "standard")
+_MODES = {"batch": "batch", "flex": "flex", "fast": "fast", "priority": "priority", "ultrafast": "ultrafast"}
 
 
 class _ByTtl(msgspec.Struct, gc=False):
@@ -140,13 +141,8 @@ def _anthropic(u: Usage) -> Call:
     long = split.ephemeral_1h_input_tokens or 0
     write = max(u.cache_creation_input_tokens or 0, (split.ephemeral_5m_input_tokens or 0) + long)
     call = Call(u.input_tokens or 0, u.cache_read_input_tokens or 0, write, long, u.output_tokens or 0)
-    # Its priority tier is a commitment at list prices, unlike OpenAI's.
-    if u.service_tier == "batch" or u.speed == "fast" or u.inference_geo == "us":
-        call.modes = (
-            ("batch",) * (u.service_tier == "batch")
-            + ("fast",) * (u.speed == "fast")
-            + ("regional",) * (u.inference_geo == "us")
-        )
+    if u.service_tier not in _USUAL or u.speed not in _USUAL or u.inference_geo == "us":
+        call.modes = mode_of(u.service_tier) + mode_of(u.speed) + ("regional",) * (u.inference_geo == "us")
     if u.server_tool_use:
         call.searches = u.server_tool_use.web_search_requests or 0
     return call

@@ -40,7 +40,7 @@ def scenarios(draw):
         "batch": "batch" in model.modes,
         "history_ttl": False,
     }
-    modes = ["on", *["off"] * model.can_switch_off, *["default"] * (model.caching == "default_on")]
+    modes = model.caching_choices
     room = min(model.context_window or 10**6, model.max_input_tokens or 10**6)
     sizes = {name: st.integers(0, room // 4) for name in ("prefix_tokens", "volatile_tokens", "output_tokens")}
     sizes["padding_tokens"] = st.just(0) | st.integers(0, room // 4)

@@ -110,6 +110,11 @@ def test_the_fit_recovers_the_scenario_behind_a_log():
     assert abs(fit.error) < 0.02
 
 
+def test_the_fit_takes_the_price_of_the_mode_that_was_bought():
+    fit = audited("model,input,read,write,speed\nclaude-opus-5,0,0,6000,fast\nclaude-opus-5,0,6000,0,fast").fits[0]
+    assert (fit.forecast, fit.result.plan.scenario.input_price) == (approx(0.081), 10)
+
+
 def test_real_coding_sessions_replay_and_fit(reference):
     header, *rows = (
         gzip.decompress((reference / "data" / "claude_code_calls.csv.gz").read_bytes()).decode().splitlines()

@@ -63,9 +63,9 @@ def test_an_old_link_keeps_its_prices_and_offers_todays():
 
 
 def test_changing_model_drops_a_ttl_that_it_lacks():
-    app = open_scenario(ttl="1h", keepalive_pings=3)
+    app = open_scenario(ttl="1h", keepalive_pings=3, miss_rate=0)
     app.selectbox(key="menu_model").set_value("gemini-3.8-flash").run()
-    assert "Gemini 3.8 Flash, best-effort cache" in page_text(app)
+    assert "Gemini 3.8 Flash, best-effort cache assumed to last 5m, 15% stray misses" in page_text(app)
 
 
 @pytest.mark.parametrize("name", sources.PRESETS)

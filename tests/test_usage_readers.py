@@ -190,6 +190,45 @@ def test_a_stream_overwrites_its_counts():
     assert (found.calls, found.tokens, found.reading.unreadable) == (1, (10, 1000, 100, 90), 0)
 
 
+@pytest.mark.parametrize("identity", [{}, {"id": "msg_REDACTED"}])
+def test_streams_without_real_ids_count_once_each(identity):
+    start = {"type": "message_start", "message": {"model": "claude-opus-5", "usage": {"input_tokens": 10}} | identity}
+    found = audited(lines(*[start, {"type": "message_delta", "usage": {"output_tokens": 5}}] * 500))
+    assert (found.calls, found.tokens) == (500, (5000, 0, 0, 2500))
+
+
+def test_an_unknown_cache_key_makes_its_record_unreadable_and_no_other():
+    unknown = response("claude-opus-5", input_tokens=100, input_token_details={"cache_read": 90})
+    found = audited(f"[{unknown}, {response('claude-opus-5', input_tokens=1000)}]")
+    assert (found.billed, found.reading.unreadable) == (0.005, 1)
+    assert "input_token_details.cache_read" in found.reading.examples[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "dollars"),
+    [
+        ("model,input,output,cache_write,ttl\nclaude-opus-5,0,0,1000,1 hour", 0.01),
+        ("model,input,output,Cache write (1h)\nclaude-opus-5,0,0,1000", 0.01),
+        ("model,input,output\nclaude-opus-5,1200.000,200.000", 0.011),
+        ("model,input,output,service_tier\nclaude-opus-5,1000,0,priority\ngpt-5.4,1000,0,priority", 0.005 + 0.005),
+        (
+            "model,input,output,read,write,task\nqwen3.7-max,0,0,1000,0,a\nqwen3.7-max,0,0,1000,1000,b",
+            0.0005 + 0.00025 + 0.003125,
+        ),
+        (
+            '{"model": "claude-opus-5", "service_tier": "batch", "response": {}, "body": {"usage": {"input_tokens": 1000}}}',
+            0.0025,
+        ),
+    ],
+)
+def test_spellings_that_change_the_price(text, dollars):
+    assert audited(text).billed == approx(dollars)
+
+
+def test_a_missing_output_column_is_told():
+    assert "no output_tokens column" in audit_text.left_out(audited("model,input,generated\nclaude-opus-5,1,9"))[0]
+
+
 def test_codex_totals_repeat_and_forks_replay():
     def event(second, kind, **payload):
         return {"timestamp": f"2026-04-11T10:00:{second:02}Z", "type": kind, "payload": payload}
@@ -307,8 +346,9 @@ def test_json_as_people_paste_it(text):
         (lambda: gzip.compress(PLAIN.encode())[:-9], "cannot be read"),
         (lambda: b'{"a": "' + b"x" * 65_000_000, "line longer than"),
         (lambda: "", "is empty"),
+        (lambda: PLAIN.replace(",10\n", ',"10\n', 1), "line 2: a quotation mark is not closed"),
     ],
-    ids=["date", "column", "syntax", "deep", "bomb", "cut off", "long line", "empty"],
+    ids=["date", "column", "syntax", "deep", "bomb", "cut off", "long line", "empty", "quote"],
 )
 def test_ambiguous_or_hostile_files_name_the_cause(data, message):
     with pytest.raises(InputError, match=message):
@@ -386,7 +426,7 @@ def test_reading_in_pieces_and_across_files_changes_nothing(tmp_path, monkeypatc
         )
     )
     (tmp_path / "a.jsonl").write_text(text)
-    (tmp_path / "resumed.jsonl.gz").write_bytes(gzip.compress(text.encode()))
+    (tmp_path / "resumed.jsonl.1.gz").write_bytes(gzip.compress(text.encode()))
     monkeypatch.setattr(log_files, "_PIECE_BYTES", 20_000)
     progress = []
     found = audit(log_files.read_paths([str(tmp_path)], progress.append), CATALOG, date.today())

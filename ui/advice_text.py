@@ -8,7 +8,7 @@ from model.units import rounded, show_duration
 from model.what_if import Flip
 
 from .figures import amount, counted, money, percent, span
-from .summary import Verdict, per
+from .summary import Verdict, comparable_period, per
 from .table import Table
 
 _EXTRAS = {"history": "caching the history", "prefix-only": "only the prefix cached", "stagger": "one call sent first"}
@@ -50,17 +50,12 @@ def sentence_case(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def shown_period(advice: Advice, period: Period) -> Period:
-    """With no traffic every daily bill is zero, so one task is compared instead."""
-    return period if advice.current.result.tasks_per(period) else "task"
-
-
 def saving(advice: Advice, option: Option, period: Period) -> float:
     return (advice.current.cost - option.cost) * option.result.tasks_per(period)
 
 
 def verdict(advice: Advice, flip: Flip | None, period: Period) -> Verdict:
-    winner, cheapest, period = advice.winner, advice.options[0], shown_period(advice, period)
+    winner, cheapest, period = advice.winner, advice.options[0], comparable_period(advice.current.scenario, period)
     details = []
     if winner is advice.current:
         headline = f"Keep {describe(winner)}: " + (
@@ -89,7 +84,7 @@ def verdict(advice: Advice, flip: Flip | None, period: Period) -> Verdict:
 
 
 def options(advice: Advice, period: Period) -> Table:
-    period = shown_period(advice, period)
+    period = comparable_period(advice.current.scenario, period)
     rows = [
         [
             sentence_case(describe(option)) + " (now)" * (option is advice.current and option.base != "current"),

@@ -78,6 +78,7 @@ def left_out(found: Audit) -> list[str]:
         lines.append(f"{counted(reading.unreadable, 'unreadable line')}, such as {'; '.join(reading.examples[:3])}.")
     if reading.skipped_files:
         lines.append(f"{counted(len(reading.skipped_files), 'file')} skipped: {' '.join(reading.skipped_files[:3])}")
+    lines += reading.gaps[:3]
     if found.searches:
         lines.append(f"The fees for {counted(found.searches, 'web search', 'web searches')}: only tokens are priced.")
     return lines

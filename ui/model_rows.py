@@ -1,9 +1,10 @@
 """The model ranking in words and rows."""
 
-from model import Model
+from model import Model, Scenario
 from model.advice import Option
 from model.cost import Period
 from model.ranking import Ranking
+from model.switching import PRICE_OVERRIDES
 
 from .advice_text import describe, sentence_case
 from .figures import amount, counted, money, price
@@ -30,6 +31,18 @@ def verdict(ranking: Ranking, current: Model, period: Period) -> Verdict:
         if option.result.plan.model is current
     ]
     return Verdict(headline, "".join(place) + CAUTION)
+
+
+def basis(scenario: Scenario, current: Model) -> str:
+    parts = {
+        f"List prices of {scenario.priced_on}, each model at its own best strategy": True,
+        f"{percent(scenario.discount)} off every model": scenario.discount,
+        "batch pricing where there is one": scenario.batch,
+        f"your own values on {current.name}": any(getattr(scenario, name) is not None for name in PRICE_OVERRIDES),
+        f"the hit rate set to {percent(scenario.hit_rate or 0)} on all": scenario.hit_rate is not None,
+        f"{percent(scenario.miss_rate or 0)} stray misses on caches of the same kind": scenario.miss_rate,
+    }
+    return "; ".join(text for text, applies in parts.items() if applies)
 
 
 def flags(option: Option, wants_batch: bool) -> str:

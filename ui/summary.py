@@ -29,6 +29,11 @@ def per(dollars: float, period: Period) -> str:
     return f"{money(dollars, brief=True)} a {period}"
 
 
+def comparable_period(scenario: Scenario, period: Period) -> Period:
+    """With no traffic every daily bill is zero, so one task is compared instead."""
+    return period if scenario.tasks_per_day or period == "call" else "task"
+
+
 def ttl_label(ttl: Ttl) -> str:
     return "automatic" if ttl.best_effort else ttl.name
 

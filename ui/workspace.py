@@ -106,7 +106,7 @@ class _PlainDumper(yaml.SafeDumper):
 
 
 def query_of(link: str) -> dict[str, str]:
-    return dict(parse_qsl(link.strip().rpartition("?")[2].partition("#")[0], keep_blank_values=True))
+    return dict(parse_qsl(link.strip().split("?", 1)[-1].partition("#")[0], keep_blank_values=True))
 
 
 def normal_keys(flat: Mapping[str, Any]) -> dict[str, Any]:

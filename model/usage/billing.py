@@ -72,15 +72,17 @@ def price_log(log: Log, catalog: Catalog, undated: date, unnamed: Model | None) 
     for rows in np.split(order, np.flatnonzero(np.diff(log.kind[order])) + 1):
         name, modes = log.kinds[log.kind[rows[0]]]
         model, is_regional = (catalog.identify(name) or (None, False)) if name else (unnamed, False)
-        modes = tuple({*modes, *["regional"] * is_regional})
+        priority = "priority" if model and "priority" in model.modes else "fast"
+        modes = tuple({*(priority if mode == "priority" else mode for mode in modes), *["regional"] * is_regional})
         lacking = [mode for mode in modes if model and mode not in model.modes]
         if model is None or lacking:
             unpriced[f"{name} ({', '.join(lacking)})" if lacking else name or NO_MODEL] += len(rows)
             continue
         models[model.id] = model
         model_of[rows] = list(models).index(model.id)
-        for chosen, rates in _rates_by_row(model, modes, calls.take(rows), size[rows], undated):
-            table[:, rows[chosen]] = np.array(_flat(rates))[:, None]
+        for cache, some in _by_cache(model, log, rows):
+            for chosen, rates in _rates_by_row(model, cache, modes, calls.take(some), size[some], undated):
+                table[:, some[chosen]] = np.array(_flat(rates))[:, None]
         if missing := int(np.isnan(table[0, rows]).sum()):
             unpriced[f"{name} (no price for its date or TTL)"] += missing
     rows = np.flatnonzero(~np.isnan(table[0]))
@@ -91,8 +93,18 @@ def price_log(log: Log, catalog: Catalog, undated: date, unnamed: Model | None) 
     ), unpriced
 
 
+def _by_cache(model: Model, log: Log, rows: Indexes) -> list[tuple[str, Indexes]]:
+    """Where a marked and an automatic cache have their own read prices, a task or prefix that writes is marked."""
+    marked, automatic = logged_ttls(model)[SHORT].name, [name for name, ttl in model.ttls.items() if ttl.best_effort]
+    if automatic in ([], [marked]):
+        return [(marked, rows)]
+    workload = log.task[rows] * len(log.prefixes) + log.prefix[rows]
+    writes = np.isin(workload, workload[log.columns.write[rows] > 0])
+    return [(marked, rows[writes]), (automatic[0], rows[~writes])]
+
+
 def _rates_by_row(
-    model: Model, modes: tuple[str, ...], calls: Columns, size: Floats, undated: date
+    model: Model, cache: str, modes: tuple[str, ...], calls: Columns, size: Floats, undated: date
 ) -> Iterator[tuple[Mask, Rates[float]]]:
     ttls, time = logged_ttls(model), calls.time
     day = np.where(np.isnan(time), undated.toordinal(), np.floor(time / DAY) + _EPOCH)
@@ -103,12 +115,6 @@ def _rates_by_row(
         is_peak = np.isin(time % DAY // HOUR, model.peak_hours_utc) & ((day - 1) % 7 < 5)
         off_peak = ~is_peak & ~np.isnan(time) & (calls.role != Role.BUCKET)
     for index, prices in enumerate(model.usd_per_mtok):
-        # Where marked and automatic caches have their own read prices, itemised writes show which is in use.
-        cache = (
-            ttls[SHORT].name
-            if calls.write.any()
-            else next((name for name, ttl in model.ttls.items() if ttl.best_effort), "")
-        )
         for is_off_peak in (False, True):
             chosen = (period == index) & has_ttl & (off_peak == is_off_peak)
             if not chosen.any():

@@ -73,7 +73,7 @@ def _with_measured_hits(reuse: Reuse, rows: Indexes, model: Model, slot: str, un
     """The mean call, at the log's own hit rate. It is all that can be said of a log without times."""
     calls, span = reuse.calls.columns.take(rows), reuse.span[rows]
     prefix = span.mean() or calls.prompt.min()  # where nothing was cached, the shortest prompt is the only hint
-    is_off = model.can_switch_off and (reuse.cause[rows] == Cause.NEVER_MARKED).any()
+    is_off = "off" in model.caching_choices and (reuse.cause[rows] == Cause.NEVER_MARKED).any()
     scenario = Scenario(
         model=model.id,
         ttl=logged_ttls(model)[slot].name,
@@ -88,7 +88,20 @@ def _with_measured_hits(reuse: Reuse, rows: Indexes, model: Model, slot: str, un
         min_tokens=round(span.min()) if 0 < span.min() < model.min_tokens else None,  # the log outranks the catalog
         batch=bool(reuse.calls.is_batch[rows].mean() > 0.5),
     )
-    return estimate_on(scenario, model)
+    listed = estimate_on(scenario, model)
+    # Fast, flex, regional and off-peak calls pay a multiple of the list price.
+    tariff = listed.plan.tariff
+    list_input = np.where(calls.prompt > tariff.above_tokens, tariff.long_context.input, tariff.base.input)
+    multiple = float(np.median(reuse.calls.rates.input[rows] / list_input))
+    if math.isclose(multiple, 1):
+        return listed
+    prices = model.prices_on(scenario.priced_on)
+    return estimate_on(
+        scenario.replace(
+            input_price=rounded(prices.input * multiple, 6), output_price=rounded(prices.output * multiple, 6)
+        ),
+        model,
+    )
 
 
 def _from_traffic(reuse: Reuse, rows: Indexes, mean_call: Estimate) -> Estimate:

@@ -88,6 +88,7 @@ class Reading:
     repeats: int = 0
     examples: list[str] = field(default_factory=list)
     skipped_files: list[str] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)  # what a file that was read does not say
 
     def cannot_read(self, where: str, why: object) -> None:
         self.unreadable += 1
@@ -101,6 +102,7 @@ class Reading:
         self.repeats += other.repeats
         self.examples = (self.examples + other.examples)[:MOST_EXAMPLES]
         self.skipped_files += other.skipped_files
+        self.gaps += other.gaps
 
 
 class Log(NamedTuple):

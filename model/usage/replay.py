@@ -11,7 +11,7 @@ from ..plan import ping_interval
 from ..rates import Usage
 from .billing import Priced, logged_ttls
 from .log import Floats, Indexes, Mask
-from .reuse import Reuse, latest_in, previous_in
+from .reuse import Reuse, latest_in, paired, previous_in
 
 
 class Replay(NamedTuple):
@@ -85,9 +85,7 @@ def _idle_after(reuse: Reuse) -> Floats:
 
     has_history: Mask = span != span[latest_in(reuse.chain, reuse.previous < 0)]
     grows = np.isin(reuse.chain, reuse.chain[has_history])
-    return np.where(
-        grows, until_next(reuse.previous), until_next(previous_in(reuse.family * 2**32 + span.astype(np.intp)))
-    )
+    return np.where(grows, until_next(reuse.previous), until_next(previous_in(paired(reuse.family, span))))
 
 
 def _gaps_with_fixed_expiry(reuse: Reuse, rows: Indexes, ttl: Ttl) -> tuple[Floats, Floats]:

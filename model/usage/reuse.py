@@ -102,7 +102,7 @@ def trace_reuse(priced: Priced, log: Log) -> Reuse:
     follows = previous >= 0
     before = np.where(follows, previous, family_previous)
 
-    minimum, is_marked = fact(minimum_tokens), fact(lambda each: each.caching in ("opt_in", "default_on")) > 0
+    minimum, is_marked = fact(minimum_tokens), fact(lambda each: each.takes_markers) > 0
     is_itemised = is_marked | (calls.write > 0)
     automatic_span = np.where(
         calls.prompt >= minimum, calls.prompt - calls.prompt % fact(lambda each: each.step_tokens), 0
@@ -114,7 +114,7 @@ def trace_reuse(priced: Priced, log: Log) -> Reuse:
     is_known = np.where(follows, is_one_conversation | has_hash, has_hash)
     # Among mixed conversations, a call that reads exactly what another left behind has simply continued that one.
     continues_another = (
-        ~is_known & (calls.read > 0) & (~is_itemised | np.isin(_paired(family, calls.read), _paired(family, span)))
+        ~is_known & (calls.read > 0) & (~is_itemised | np.isin(paired(family, calls.read), paired(family, span)))
     )
     is_miss = (expected - calls.read > slack) & ~continues_another
 
@@ -185,7 +185,7 @@ def _dense(keys: Indexes) -> Indexes:
     return np.unique(keys, return_inverse=True)[1]
 
 
-def _paired(group: Indexes, tokens: Floats) -> Indexes:
+def paired(group: Indexes, tokens: Floats) -> Indexes:
     return group * 2**32 + np.minimum(tokens, 2**32 - 1).astype(np.intp)
 
 
@@ -198,7 +198,7 @@ def _shared_tokens(
     np.minimum.at(shortest, family, np.where(span > 0, span, np.inf))
     firsts = np.flatnonzero(~follows)
     is_repeat = np.zeros(len(span), np.bool_)
-    is_repeat[firsts] = previous_in(_paired(family[firsts], span[firsts])) >= 0
+    is_repeat[firsts] = previous_in(paired(family[firsts], span[firsts])) >= 0
     first = latest_in(chain, ~follows)
     without_hash = np.where(read > 0, read, span * is_repeat)[first]
     return np.minimum(span, np.where(has_hash, shortest[family], without_hash))

@@ -15,7 +15,7 @@ from model.units import rounded
 
 from .. import palette
 from ..figures import amount, counted, money, percent, span
-from ..summary import ttl_label
+from ..summary import comparable_period, ttl_label
 from .base import DURATION_AXIS, Chart, Row, Spec, colours, finish, label, money_axis, rows_of
 
 AXES: dict[Axis, str] = {
@@ -37,10 +37,9 @@ _SHOW: dict[Axis, Callable[[float], str]] = {
 
 def break_even_chart(result: Estimate, axis: Axis, period: Period) -> Chart:
     curves, show = break_even_curves(result, axis), _SHOW[axis]
+    period = comparable_period(result.plan.scenario, period)
     # Where the axis changes the volume, only the cost of one task or call can be compared along it.
-    if (curves.varied in ("tasks_per_day", "task_gap", "burst_every") and period != "call") or not result.tasks_per(
-        period
-    ):
+    if curves.varied in ("tasks_per_day", "task_gap", "burst_every") and period != "call":
         period = "task"
     scale = result.tasks_per(period)
     uncached = result.per_task.uncached * scale

@@ -10,14 +10,17 @@ from ..workspace import Workspace
 from . import controls, show, state
 
 
-def draw(workspace: Workspace) -> None:
+def draw(workspace: Workspace) -> Workspace:
+    """Gives the workspace to export: without its baseline, if that cannot be priced."""
     if not workspace.baseline:
-        return
+        return workspace
+    exported = workspace
     period = workspace.view.period
     try:
         found = before_after(workspace.baseline, workspace.scenario, sources.catalog())
     except InputError as error:
         show.alert(f"The baseline cannot be priced. {error}")
+        exported = workspace._replace(baseline=None)
     else:
         show.verdict(before_after_text.verdict(found, period))
         if found.changes:
@@ -28,3 +31,4 @@ def draw(workspace: Workspace) -> None:
         controls.box("title", "Optional, such as “Move to a 1h TTL”")
         st.button("Back to the baseline", key="restore", on_click=state.use, args=(workspace.baseline,))
         st.button("Unpin", key="unpin", on_click=state.update, kwargs={"baseline": None})
+    return exported

@@ -6,6 +6,7 @@ import streamlit as st
 
 from model import InputError
 from model.divergence import Comparison, compare_requests
+from model.layout import within_limit
 from model.request_layout import layout_from
 from model.switching import on_model
 from readers.requests import MOST_BYTES, read_pair
@@ -68,7 +69,8 @@ def _fill_example() -> None:
 
 def _price(found: Comparison, on_priced: Callable[[], None]) -> None:
     scenario = state.current().scenario
-    if found.model and found.model.id != scenario.model:
-        scenario = on_model(scenario, found.model)
-    state.update(scenario=scenario, layout=layout_from(found, sources.catalog()[scenario.model]))
+    model = sources.catalog()[scenario.model]
+    if found.model and found.model is not model:
+        scenario, model = on_model(scenario, found.model, model), found.model
+    state.update(scenario=scenario, layout=within_limit(layout_from(found, model), scenario, model))
     on_priced()

@@ -23,10 +23,7 @@ def draw() -> None:
         on_click=_use_preset,
         width="stretch",
     )
-    try:
-        model = catalog[scenario.model]
-    except InputError:
-        model = None
+    model = catalog.get(scenario.model)
     offered = [*catalog.current(scenario.priced_on), *filter(None, [model])]
     controls.menu("model", {each.id: each.name for each in offered}, model.id if model else None)
     for name in _MAIN_SLIDERS:
@@ -118,8 +115,8 @@ def _strategy(model: Model | None) -> None:
     if not model:
         return
     ttl = model.find_ttl(scenario.ttl) or model.ttl(None)
-    if model.can_switch_off:
-        controls.segments("caching", ["on", "off", *["default"] * (model.caching == "default_on")], scenario.caching)
+    if len(model.caching_choices) > 1:
+        controls.segments("caching", model.caching_choices, scenario.caching)
     shorter = [name for name, other in model.ttls.items() if other.lifetime <= ttl.lifetime]
     if model.mixed_ttls and len(shorter) > 1:
         controls.segments("history_ttl", shorter, (model.find_ttl(scenario.history_ttl or ttl.name) or ttl).name)

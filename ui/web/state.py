@@ -73,7 +73,10 @@ def edit(name: str, value: Any) -> None:
     scenario, catalog = current().scenario, sources.catalog()
     try:
         if name == "model":
-            update(scenario=on_model(scenario, catalog[value]), layout=layout_on(current().layout, catalog[value]))
+            update(
+                scenario=on_model(scenario, catalog[value], catalog.get(scenario.model)),
+                layout=layout_on(current().layout, catalog[value]),
+            )
         elif name == "ttl":
             update(scenario=on_ttl(scenario, catalog[scenario.model], value))
         elif name in Scenario.fields():
