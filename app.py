@@ -24,5 +24,5 @@ try:
 except InputError as error:
     show.alert(f"This cannot be priced. {error}")
 with st.sidebar:
-    sidebar.draw()
+    sidebar.draw(has_own_prompt=page.url_path == "layout" and bool(state.current().layout))
 state.write_address()

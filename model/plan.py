@@ -156,8 +156,9 @@ def _calls_that_fit(scenario: Scenario, model: Model, prompt: Prompt) -> int:
     if first > room:
         raise InputError(
             "prefix_tokens",
-            f"a prompt of {first:,} tokens does not fit {model.name}, which takes {max(room, 0):,.0f} "
-            f"beside {scenario.output_tokens:,} of output.",
+            f"a prompt of {first:,} tokens does not fit {model.name}, which has room for {max(room, 0):,.0f}"
+            + f" beside {scenario.output_tokens:,} of output" * bool(scenario.output_tokens)
+            + ".",
         )
     if not scenario.history_tokens:
         return scenario.calls_per_task

@@ -41,7 +41,9 @@ def layout_from(comparison: Comparison, model: Model) -> Layout:
         pieces[MOST_BLOCKS - 1 :] = [
             (sum(tokens for tokens, _ in rest), rest[-1][1] | {"name": "The rest", "varies": "call"})
         ]
-    return tuple(Block(tokens=min(MOST_TOKENS, round(tokens * comparison.scale)), **facts) for tokens, facts in pieces)
+    return tuple(
+        Block(tokens=min(MOST_TOKENS, max(1, round(tokens * comparison.scale))), **facts) for tokens, facts in pieces
+    )
 
 
 def _pieces(before: Part | None, part: Part, tools_changed: bool, same_tools: bool) -> Iterator[Piece]:

@@ -133,6 +133,14 @@ class Scenario(Inputs, frozen=True, kw_only=True):
         ),
     ] = 1
 
+    hit_rate: Annotated[
+        float | None,
+        Input(
+            "Hit rate",
+            "A measured or assumed share of calls that read the cache. It replaces what the traffic implies.",
+            SHARE,
+        ),
+    ] = None
     ttl: Annotated[
         str | None, Input("TTL", "How long an entry lives; one that the model offers, by default its shortest.")
     ] = None
@@ -151,14 +159,6 @@ class Scenario(Inputs, frozen=True, kw_only=True):
         Input(
             "Stray misses",
             "Would-be hits that miss anyway: eviction, routing, a broken prefix. Unset, it is 0 or the catalog's assumption for a best-effort cache.",
-            SHARE,
-        ),
-    ] = None
-    hit_rate: Annotated[
-        float | None,
-        Input(
-            "Hit rate",
-            "A measured or assumed share of calls that read the cache. It replaces what the traffic implies.",
             SHARE,
         ),
     ] = None

@@ -39,7 +39,7 @@ def _miss_alike(old: Ttl, new: Ttl) -> bool:
 
 def on_model(scenario: Scenario, model: Model, old: Model | None) -> Scenario:
     """Prices that the user typed belong to the old model, so they are dropped too."""
-    ttl = model.find_ttl(scenario.ttl) or model.ttl(None)
+    ttl = model.ttls.get(scenario.ttl or "") or model.ttl(None)
     old_ttl = old and old.find_ttl(scenario.ttl)
     return without(scenario, "lifetime", *PRICE_OVERRIDES).replace(
         model=model.id,

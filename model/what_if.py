@@ -29,27 +29,20 @@ _SENSITIVE = (
 
 
 class Flip(NamedTuple):
-    """`rival` beats the winner once `input` falls below one value, or rises above another."""
+    """`rival` is the advice once `input` rises above `value`, or falls below it."""
 
     rival: Option
     input: str
-    below: float | None
-    above: float | None
+    value: float
+    is_upward: bool
 
 
-def find_flip(advice: Advice) -> Flip | None:
-    winner = advice.winner
-    rivals = [option for option in advice.options if option is not winner and not option.extras]
-    if advice.current is not winner:
-        rivals = [advice.current, *(option for option in rivals if option is not advice.current)]
-    # What is set up now, and what won by being simpler, is worth leaving only for a saving that matters.
-    for rival in rivals[:2]:
-        margin = TRIVIAL if winner is advice.current or rival.cost < winner.cost else 1e-9
-        for name in _deciding_inputs(winner.scenario):
-            below, above = (_nearest_flip(winner, rival, margin, name, upward) for upward in (False, True))
-            if (below, above) != (None, None):
-                return Flip(rival, name, below, above)
-    return None
+def find_flips(advice: Advice) -> list[Flip]:
+    """The nearest flip on either side, along the first input that has any."""
+    for name in _deciding_inputs(advice.winner.scenario):
+        if found := [flip for upward in (False, True) if (flip := _nearest_flip(advice, name, upward))]:
+            return found
+    return []
 
 
 def _deciding_inputs(scenario: Scenario) -> list[str]:
@@ -65,18 +58,35 @@ def _deciding_inputs(scenario: Scenario) -> list[str]:
     return [name for name, does in applies.items() if does]
 
 
-def _nearest_flip(winner: Option, rival: Option, margin: float, name: str, upward: bool) -> float | None:
-    model, start = winner.result.plan.model, getattr(winner.scenario, name)
+def _nearest_flip(advice: Advice, name: str, upward: bool) -> Flip | None:
+    winner, model = advice.winner, advice.winner.result.plan.model
+    rivals = [
+        option
+        for place, option in enumerate(advice.options)
+        if option is not winner and (place < 3 or not option.extras)
+    ]
 
-    def holds(value: float) -> bool:
-        ours, theirs = (estimate_on(option.scenario.replace(**{name: value}), model) for option in (winner, rival))
-        return ours.per_task.cached <= theirs.per_task.cached * (1 + margin)
+    def cost(option: Option, value: float) -> float:
+        return estimate_on(option.scenario.replace(**{name: value}), model).per_task.cached
 
+    def beats(rival: Option, value: float, to_beat: float) -> bool:
+        # A change has to save enough to matter, unless it is to no cache at all, or back to what is set up now.
+        is_easy = rival.cost >= winner.cost and (rival.base == "off" or rival is advice.current)
+        return cost(rival, value) * (1 + (1e-9 if is_easy else TRIVIAL)) < to_beat
+
+    start = getattr(winner.scenario, name)
     for value in sorted(_LADDERS[name], reverse=not upward):
-        if value != start and (value > start) == upward:
-            if not holds(value):
-                return crossing(holds, start, value)
-            start = value
+        if value == start or (value > start) != upward:
+            continue
+        to_beat = cost(winner, value)
+        if ahead := [rival for rival in rivals if beats(rival, value, to_beat)]:
+            edge = crossing(lambda at: not any(beats(rival, at, cost(winner, at)) for rival in ahead), start, value)
+            first = min(ahead, key=lambda rival: cost(rival, edge))
+            there = advise_on(first.scenario.replace(**{name: edge}), model)
+            return Flip(
+                first if first.base == "off" or there.winner.name == winner.name else there.winner, name, edge, upward
+            )
+        start = value
     return None
 
 

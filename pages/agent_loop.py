@@ -24,7 +24,7 @@ if not is_loop:
             "Load the coding agent example", type="primary", on_click=state.use, args=(sources.preset("coding-agent"),)
         )
         show.note(
-            "A loop has several calls and a history that grows. Set both in the sidebar, or start from the example."
+            "A loop has several calls and a history that grows. Raise calls per task and then history per call, or load the example."
         )
 if plan.calls > 1:
     left, right = st.columns(2, gap="large")

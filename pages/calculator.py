@@ -7,7 +7,7 @@ import streamlit as st
 from model import estimate
 from model.advice import advise_on
 from model.cost import Period
-from model.what_if import find_flip
+from model.what_if import find_flips
 from ui import advice_text, bill_tables, sources, summary
 from ui.charts.break_even import AXES, break_even_chart
 from ui.web import advice_panel, before_after_panel, controls, navigation, show, state, toolbar
@@ -25,9 +25,9 @@ if origin := state.origin():
 if overflow := summary.overflow(result.plan):
     show.alert(overflow)
 with show.head_start():
-    chart = break_even_chart(result, view.axis, view.period)
+    chart = break_even_chart(result, view.axis, view.period, "After" if workspace.baseline else "Now")
     advice = advise_on(workspace.scenario, result.plan.model)
-    advice_verdict = advice_text.verdict(advice, find_flip(advice), view.period)
+    advice_verdict = advice_text.verdict(advice, find_flips(advice), view.period)
     details = bill_tables.by_kind(result, view.period), bill_tables.arithmetic(result)
 
 left, right = st.columns([5, 6], gap="large")

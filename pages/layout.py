@@ -27,7 +27,11 @@ def send_to_calculator(review: Review) -> None:
 
 
 def compare_in_calculator(review: Review) -> None:
-    title = f"Move “{review.culprit.name[:100]}”" if review.culprit else "Better breakpoints"
+    title = (
+        f"Move “{review.culprit.name[:100]}”"
+        if review.culprit and layout_text.keeps_ttls(review)
+        else "Use the best prompt layout"
+    )
     before, after = for_calculator(review.current), for_calculator(review.best)
     state.update(scenario=after, baseline=before, layout=blocks, view=workspace.view.replace(title=title))
     navigation.go_to("calculator")

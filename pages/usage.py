@@ -3,6 +3,7 @@
 import streamlit as st
 
 from model import InputError
+from model.usage.audit import Audit
 from model.usage.fit import Fit
 from ui import audit_text
 from ui.summary import Verdict
@@ -11,8 +12,8 @@ from ui.web import navigation, show, state, usage_input
 navigation.open_page()
 
 
-def use_in_calculator(fit: Fit) -> None:
-    state.use(fit.result.plan.scenario, audit_text.fit_note(fit))
+def use_in_calculator(fit: Fit, found: Audit) -> None:
+    state.use(fit.result.plan.scenario, audit_text.fit_note(fit, found))
     navigation.go_to("calculator")
 
 
@@ -20,7 +21,7 @@ def draw_audit(loaded: usage_input.Loaded) -> None:
     found = loaded.audit
     show.verdict(audit_text.verdict(found))
     if left_out := audit_text.left_out(found):
-        show.alert("Not in this total:", left_out)
+        show.alert("Not in this bill:", left_out)
     usage_input.model_for_unnamed(loaded)
     with st.container(horizontal=True, vertical_alignment="center"):
         fits = {audit_text.fit_label(fit): fit for fit in found.fits}
@@ -30,7 +31,7 @@ def draw_audit(loaded: usage_input.Loaded) -> None:
                 type="primary",
                 key="use_fit",
                 on_click=use_in_calculator,
-                args=(found.fits[0],),
+                args=(found.fits[0], found),
                 help="Sets the sliders to the scenario fitted to the largest group of calls.",
             )
         if len(fits) > 1:
@@ -38,7 +39,7 @@ def draw_audit(loaded: usage_input.Loaded) -> None:
                 "Use another group",
                 list(fits),
                 key="other_fit",
-                on_click=lambda: use_in_calculator(fits[st.session_state["other_fit"]]),
+                on_click=lambda: use_in_calculator(fits[st.session_state["other_fit"]], found),
             )
         if loaded.is_sample:
             show.note("This log is simulated, not real usage.")

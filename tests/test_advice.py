@@ -7,7 +7,7 @@ from pytest import approx
 from model import advise, estimate
 from model.agent_loop import compaction, fan_out_race, lookback, milestones, steps
 from model.ranking import rank_models
-from model.what_if import find_flip, levers, strategy_map
+from model.what_if import find_flips, levers, strategy_map
 from tests.browser import ROOT
 from tests.helpers import (
     AGENT,
@@ -115,8 +115,10 @@ def test_the_winner(inputs, winner):
 
 
 def test_the_flip_is_where_the_job_outlasts_the_hour():
-    flip = find_flip(advice_for(**JOB))
-    assert (flip.rival.name, flip.input, flip.above) == ("5m", "burst_every", approx(3600 + 110, rel=1e-3))
+    (flip,) = find_flips(advice_for(**JOB))
+    assert (flip.input, flip.value, flip.is_upward) == ("burst_every", approx(3600 + 110, rel=1e-3), True)
+    assert advice_for(**JOB | {"burst_every": flip.value}).winner.name == flip.rival.name == "1h+keepalive"
+    assert find_flips(advice_for(hit_rate=0.4))[0].value == approx(0.21739, rel=1e-3)
 
 
 @settings(max_examples=60)
@@ -126,7 +128,7 @@ def test_every_option_applies_to_the_bill_it_promised(given_scenario):
     for option in advice.options:
         assert estimate(option.scenario, CATALOG).per_day == option.result.per_day
     assert advice.winner.cost <= advice.current.cost
-    assert advice_text.verdict(advice, find_flip(advice), "month").headline
+    assert advice_text.verdict(advice, find_flips(advice), "month").headline
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -97,7 +97,7 @@ def test_every_page_keeps_the_scenario_and_asks_nothing_of_another_host(browser,
 def test_explain_a_bill_then_export_the_fix(browser, server):
     page = open_page(browser, server.url + "usage")
     page.locator(".st-key-usage_files input").set_input_files(SAMPLE_LOG)
-    expect(main(page)).to_contain_text("The largest leak is “expired”")
+    expect(main(page)).to_contain_text("with a known fix is “Expired”")
     page.get_by_role("button", name="Use in calculator").click()
     expect(main(page)).to_contain_text("Fitted to 630 logged calls")
     page.locator(".st-key-pin button:visible").click()
@@ -119,6 +119,26 @@ def test_explain_a_bill_then_export_the_fix(browser, server):
         {"name": "s.yaml", "mimeType": "text/yaml", "buffer": saved.value.path().read_bytes()}
     )
     expect(main(other)).to_contain_text(headline)
+
+
+def test_blocks_can_be_edited_one_after_another_by_keyboard(browser, server):
+    page = open_page(browser, server.url + "layout" + AGENT, height=1400)
+    expect(main(page)).to_contain_text("$82,860 a day")
+    page.wait_for_url("**version=1**")
+    grid = page.get_by_test_id("stDataFrameResizable")
+    expect(grid.locator("canvas").first).to_contain_text("Timestamp")
+    grid.click(position={"x": 90, "y": 50})
+    expect(grid.get_by_test_id("glide-cell-1-0")).to_be_focused()
+    for column in (2, 3):
+        page.keyboard.press("ArrowRight")
+        expect(grid.get_by_test_id(f"glide-cell-{column}-0")).to_be_focused()
+    for block, tokens in ((1, "40"), (2, "3000")):
+        expect(grid.get_by_test_id(f"glide-cell-3-{block - 1}")).to_be_focused()
+        page.keyboard.press("Enter")
+        page.locator(".gdg-input").fill(tokens)
+        page.keyboard.press("Enter")
+        page.wait_for_url(f"**block{block}.tokens={tokens}**")
+    expect(main(page)).to_contain_text("$41,520 a day")  # 3,040 written, against 3,000 read and 40 fresh
 
 
 def test_twenty_browsers_keep_their_own_scenarios(browser, server):

@@ -62,6 +62,18 @@ def test_pin_change_and_share():
         assert "TTL 5m 1h −$0.771" in page_text(opened)
 
 
+def test_an_example_leaves_the_old_comparison_behind():
+    app = open_scenario(title="Old", **{"before.ttl": "1h"})
+    app.menu_button(key="preset").click("coding-agent").run()
+    assert page_text(app).startswith("Caching saves")
+
+
+def test_a_baseline_that_cannot_be_priced_leaves_the_rest_of_the_page():
+    text = page_text(open_scenario(**AGENT, period="day", **{"before.model": "gone"}))
+    assert "The baseline cannot be priced" in text
+    assert "$72,000.00" in text
+
+
 def test_the_card_stands_alone():
     text = svg_text(report("Move to 1h", scenario(**JOB), **JOB, ttl="1h").render("svg"))
     for expected in (

@@ -1,6 +1,7 @@
 """Advice in words."""
 
 from collections.abc import Callable
+from itertools import groupby
 
 from model.advice import Advice, Option
 from model.cost import Period
@@ -31,7 +32,7 @@ def describe(option: Option) -> str:
     special = {
         "off": "no caching",
         "default": "the provider's default (change nothing)",
-        "current": "your current settings",
+        "current": "your current set-up",
     }
     if option.base in special:
         return special[option.base]
@@ -54,7 +55,12 @@ def saving(advice: Advice, option: Option, period: Period) -> float:
     return (advice.current.cost - option.cost) * option.result.tasks_per(period)
 
 
-def verdict(advice: Advice, flip: Flip | None, period: Period) -> Verdict:
+def _condition(flip: Flip) -> str:
+    show, below, above = _FLIPS[flip.input]
+    return (above if flip.is_upward else below).format(show(flip.value))
+
+
+def verdict(advice: Advice, flips: list[Flip], period: Period) -> Verdict:
     winner, cheapest, period = advice.winner, advice.options[0], comparable_period(advice.current.scenario, period)
     details = []
     if winner is advice.current:
@@ -66,15 +72,10 @@ def verdict(advice: Advice, flip: Flip | None, period: Period) -> Verdict:
     if winner.cost > cheapest.cost:
         extra = saving(advice, cheapest, period) - saving(advice, winner, period)
         details.append(f"{sentence_case(describe(cheapest))} would save just {per(extra, period)} more.")
-    if flip:
-        show, *phrases = _FLIPS[flip.input]
-        when = [
-            phrase.format(show(value))
-            for phrase, value in zip(phrases, (flip.below, flip.above), strict=True)
-            if value is not None
-        ]
-        details.append(f"{sentence_case(describe(flip.rival))} wins instead once {', or once '.join(when)}.")
-    elif len(advice.options) > 1:
+    for rival, its_flips in groupby(flips, key=lambda flip: describe(flip.rival)):
+        when = map(_condition, its_flips)
+        details.append(f"{sentence_case(rival)} wins instead once {', or once '.join(when)}.")
+    if not flips and len(advice.options) > 1:
         details.append("That holds across the range of traffic tried.")
     if (needed := winner.result.break_even.hit_rate) and "pad" in winner.extras:
         details.append(f"Padding pays above {percent(needed)} hits.")

@@ -56,7 +56,7 @@ def race(result: Estimate) -> Verdict:
         return Verdict("A fan-out loses nothing here.", "Its calls have no cache write to race for.")
     monthly = per(found.saving_per_task * result.tasks_per("month"), "month")
     return Verdict(
-        f"{amount(found.size)} cold calls at once cost {money(found.all_at_once, brief=True)}; one first, {money(found.one_first, brief=True)}.",
+        f"{amount(found.size)} cold calls at once cost {money(found.all_at_once, brief=True)}, or {money(found.one_first, brief=True)} if one is sent first.",
         "An entry can be read only once the call that writes it has begun to answer, so calls sent together all miss. "
         + (
             f"At your traffic, sending one call first saves {monthly}."

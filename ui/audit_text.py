@@ -13,7 +13,7 @@ from .table import Table
 
 CAUSES = {
     Cause.FIRST_WRITE: ("First write", "New tokens have to be written once"),
-    Cause.EXPIRED: ("Expired", "Try a longer TTL or keep-alive"),
+    Cause.EXPIRED: ("Expired", "The replay shows if a TTL or pings help"),
     Cause.BROKE_INSIDE_TTL: ("Broke inside the TTL", "Compare two requests to find what changed"),
     Cause.UNDER_MINIMUM: ("Under the minimum", "Lengthen or pad the prefix"),
     Cause.MODEL_SWITCH: ("Model switch", "Keep a conversation on one model"),
@@ -44,7 +44,9 @@ def verdict(found: Audit) -> Verdict:
     )
     details = [f"{hits}."]
     if found.lost[leak] > found.billed * TRIVIAL:
-        details.append(f"The largest leak is “{CAUSES[leak][0].lower()}”, at {money(found.lost[leak], brief=True)}.")
+        details.append(
+            f"The largest leak with a known fix is “{CAUSES[leak][0]}”, at {money(found.lost[leak], brief=True)}."
+        )
     if (best := best_replay(found)) is not None:
         details.append(f"On {_strategy(found, best)} the bill would have been {money(found.replay[best], brief=True)}.")
     return Verdict(f"{subject} cost {billed}: {effect}.", " ".join(details), is_loss=found.saving < 0)
@@ -150,10 +152,12 @@ def fits(found: Audit) -> Table:
     return Table("Forecast beside billed, input side", ["Fitted to", "Calls", "Billed", "Forecast", "Error"], rows)
 
 
-def fit_note(fit: Fit) -> str:
+def fit_note(fit: Fit, found: Audit) -> str:
     guess = "" if fit.has_times else " The log has no times, so its hit rate is set; enter your own tasks per day."
     if fit.has_times and fit.result.plan.scenario.hit_rate is not None:
         guess = " Its traffic is too mixed to derive a hit rate from, so the measured one is set."
+    if fit.calls < found.calls:
+        guess += f" The log has {found.calls:,} calls in all, so advice for these may differ from its replay."
     return (
         f"Fitted to {counted(fit.calls, 'logged call')} on {fit_label(fit)}: this scenario forecasts "
         f"{money(fit.forecast)} for their input, against {money(fit.billed)} billed.{guess}"

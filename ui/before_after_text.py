@@ -58,5 +58,5 @@ def _value(side: Estimate, name: str) -> str:
     plan = side.plan
     if name in ("model", "ttl"):
         return plan.model.name if name == "model" else ttl_label(plan.ttl)
-    unset = "from traffic" if name == "hit_rate" else "default"
+    unset = f"{percent(side.hit_rate)} from traffic" if name == "hit_rate" else "default"
     return Scenario.fields()[name].show(getattr(plan.scenario, name)) or unset

@@ -29,6 +29,8 @@ def verdict(found: Comparison) -> Verdict:
     if found.divergence and not found.outlook:
         what, repair = _CHANGES[found.divergence.change]
         lost = f"It puts about {max(0, found.total_tokens - found.matching_tokens):,} of {found.total_tokens:,} tokens out of reach."
+        if not found.matching_tokens:
+            lost = f"It puts the whole prompt, about {found.total_tokens:,} tokens, out of reach."
         return Verdict(
             f"The cache breaks at {found.divergence.path}: {what}.", f"{repair} {lost} {estimate}", is_loss=True
         )

@@ -5,6 +5,8 @@ from typing import Self
 
 from model.units import DAY, HOUR, rounded, show_number
 
+_LARGE = ((1e12, "trillion"), (1e9, "billion"), (1e6, "million"))
+
 
 class Figure(str):
     value: float
@@ -19,7 +21,7 @@ def money(dollars: float, *, signed: bool = False, brief: bool = False) -> Figur
     """Cents up to $100,000 and four digits below $10. `brief` is for sentences, and stops at whole dollars."""
     size = round(abs(dollars), 10)
     if brief and size >= 999_500:
-        scale, word = (1e9, "billion") if size >= 999.5e6 else (1e6, "million")
+        scale, word = next(unit for unit in _LARGE if size >= unit[0] * 0.9995)
         digits = f"{show_number(rounded(size / scale, 3))} {word}"
     elif size >= (999.995 if brief else 99_999.995) or size == 0:
         digits = f"{size:,.0f}"
@@ -67,9 +69,9 @@ def ordinal(number: int) -> str:
 
 
 def span(seconds: float) -> str:
+    """In the largest unit of which there are at least two, so that 62m is not taken for 1h."""
+    units = ((DAY, "d"), (HOUR, "h"), (60, "m"))
     size, suffix = next(
-        unit
-        for unit in ((DAY, "d"), (HOUR, "h"), (60, "m"), (1, "s"))
-        if rounded(seconds, 3) >= unit[0] or unit[0] == 1
+        (unit for unit in units if seconds >= 2 * unit[0] or rounded(seconds / unit[0], 3) == 1), (1, "s")
     )
-    return f"{show_number(rounded(seconds / size, 2))}{suffix}"
+    return f"{show_number(rounded(seconds / size, 2 + (seconds >= 100 * size)))}{suffix}"

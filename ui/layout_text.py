@@ -10,7 +10,7 @@ from model.layout_search import Review, tenant_limit
 from model.units import rounded, show_duration
 
 from .figures import amount, money, percent
-from .summary import Verdict, notes, per, price_summary, traffic
+from .summary import Verdict, joined, length_rules, notes, per, price_summary, traffic
 from .table import Table
 
 
@@ -27,7 +27,10 @@ def changes(block: Block) -> str:
 def verdict(review: Review, period: Period) -> Verdict:
     now, best = (each.result.per(period).cached for each in (review.current, review.best))
     culprit, is_best = review.culprit, review.best is review.current
-    warm = f"A warm call reads {amount(warm_read(review.current.result.plan))} tokens"
+    shares = [percent(each.result.read_share) for each in (review.current, review.best)]
+    warm = f"It reads {shares[0]} of its prompt tokens from the cache"
+    if all(block.varies in ("never", "call") for block in review.current.blocks):
+        warm = f"A warm call reads {amount(warm_read(review.current.result.plan))} tokens"
     stuck = ""
     if culprit and culprit.tools and review.if_frozen < review.best.cost * 0.99:
         frozen = (review.best.cost - review.if_frozen) * review.current.result.tasks_per(period)
@@ -42,12 +45,18 @@ def verdict(review: Review, period: Period) -> Verdict:
             is_loss=bool(stuck),
         )
     headline = f"Better breakpoints would save {per(now - best, period)}."
-    if culprit:
+    if culprit and keeps_ttls(review):
         headline = f"“{culprit.name}” ({changes(culprit)}) costs you {per(now - best, period)} where it stands."
+    elif culprit:
+        headline = f"“{culprit.name}” ({changes(culprit)}) breaks the cache. A new layout and TTL save {per(now - best, period)}."
     bills = f"This layout costs {money(now, brief=True)}; the best one, {money(best, brief=True)}."
-    return Verdict(
-        headline, f"{bills} {warm} now: a cache matches only from the top, up to the first change.{stuck}", is_loss=True
-    )
+    return Verdict(headline, f"{bills} {warm}; the best layout reads {shares[1]} of the prompt.{stuck}", is_loss=True)
+
+
+def keeps_ttls(review: Review) -> bool:
+    """Whether the best layout owes nothing to a TTL that the current one does not use."""
+    now, best = ({level.ttl for level in each.result.plan.levels} for each in (review.current, review.best))
+    return best <= (now or {review.current.result.plan.ttl.name})
 
 
 def table(title: str, priced: PricedLayout, shares: list[Share], period: Period) -> Table:
@@ -72,7 +81,7 @@ def table(title: str, priced: PricedLayout, shares: list[Share], period: Period)
         bill.dollars.output
     )
     rows.append(["Bill", "", "", "", percent(result.read_share), money(bill.cached)])
-    return Table(title, ["Block", "Tokens", "Changes", "Breakpoint", "Read", f"$/{period}"], rows, len(rows) - 1)
+    return Table(title, ["Block", "Tokens", "Changes", "▲ TTL", "Read", f"$/{period}"], rows, len(rows) - 1)
 
 
 def facts(review: Review, scenario: Scenario, listed: Layout) -> list[tuple[str, str]]:
@@ -82,7 +91,7 @@ def facts(review: Review, scenario: Scenario, listed: Layout) -> list[tuple[str,
         "no breakpoints: it finds the longest match by itself" if limit is None else f"at most {limit} breakpoints here"
     )
     found = [
-        ("Model", f"{plan.model.name}, minimum {plan.minimum:,} tokens, {rule}"),
+        ("Model", f"{plan.model.name}, {length_rules(plan)}, {rule}"),
         ("Traffic", traffic(plan.scenario.replace(prefixes=1))),
         ("Prices", price_summary(plan)),
     ]
@@ -101,9 +110,7 @@ def facts(review: Review, scenario: Scenario, listed: Layout) -> list[tuple[str,
         and len(plan.levels) < len(plan.prompt.breakpoints),
         " ".join(notes(plan)): True,
     }
-    return found + [
-        ("Caveats", text) for text in [" ".join(text for text, applies in remarks.items() if applies).strip()] if text
-    ]
+    return found + [("Caveats", text) for text in [joined(remarks, " ").strip()] if text]
 
 
 def _tenants(priced: PricedLayout) -> str:

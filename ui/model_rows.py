@@ -7,8 +7,8 @@ from model.ranking import Ranking
 from model.switching import PRICE_OVERRIDES
 
 from .advice_text import describe, sentence_case
-from .figures import amount, counted, money, price
-from .summary import Verdict, coming_changes, per, reaches_long_context
+from .figures import amount, counted, money, percent, price
+from .summary import Verdict, coming_changes, joined, per, reaches_long_context
 from .table import Table
 
 CAUTION = (
@@ -42,7 +42,7 @@ def basis(scenario: Scenario, current: Model) -> str:
         f"the hit rate set to {percent(scenario.hit_rate or 0)} on all": scenario.hit_rate is not None,
         f"{percent(scenario.miss_rate or 0)} stray misses on caches of the same kind": scenario.miss_rate,
     }
-    return "; ".join(text for text, applies in parts.items() if applies)
+    return joined(parts, "; ")
 
 
 def flags(option: Option, wants_batch: bool) -> str:
@@ -52,9 +52,9 @@ def flags(option: Option, wants_batch: bool) -> str:
         "Long-context prices apply.": reaches_long_context(plan),
         "No batch price.": wants_batch and not plan.scenario.batch,
         **dict.fromkeys(coming_changes(plan.model, plan.scenario.priced_on), True),
-        "Partly unconfirmed.": plan.ttl.best_effort or plan.model.unconfirmed or plan.ttl.unconfirmed,
+        "Hits are assumed.": plan.ttl.best_effort,
     }
-    return " ".join(text for text, applies in found.items() if applies)
+    return joined(found, " ")
 
 
 def table(ranking: Ranking, period: Period, wants_batch: bool) -> Table:
@@ -73,10 +73,21 @@ def table(ranking: Ranking, period: Period, wants_batch: bool) -> Table:
                 ),
                 *map(price, (rates.input, rates.write[plan.ttl.name], rates.read, rates.output)),
                 *(amount(plan.minimum), plan.model.provider, plan.model.source, str(plan.model.checked_on or "")),
+                " ".join([*plan.model.unconfirmed, plan.ttl.unconfirmed]).strip(),
             ]
         )
     columns = [
         *("Model", f"$/{period}", f"Uncached $/{period}", "Best strategy", "Flags"),
-        *("Input $/M", "Write $/M", "Read $/M", "Output $/M", "Minimum tokens", "Provider", "Source", "Checked"),
+        *(
+            "Input $/M",
+            "Write $/M",
+            "Read $/M",
+            "Output $/M",
+            "Minimum tokens",
+            "Provider",
+            "Source",
+            "Checked",
+            "Unconfirmed",
+        ),
     ]
     return Table("Models", columns, rows)

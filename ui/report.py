@@ -95,5 +95,5 @@ class Report(NamedTuple):
         from .charts.break_even import break_even_chart
 
         view = self.workspace.view
-        chart = break_even_chart(self.result, view.axis, view.period)
+        chart = break_even_chart(self.result, view.axis, view.period, "After" if self.comparison else "Now")
         return card(view.title, self._verdict(), self._tables(_CARD_CHANGES), chart, self._facts(), suffix)

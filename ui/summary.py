@@ -1,6 +1,7 @@
 """An estimate in words: the verdict, the assumptions behind it and the caveats beside it."""
 
 import math
+from collections.abc import Mapping
 from datetime import date
 from typing import NamedTuple
 
@@ -23,6 +24,11 @@ class Verdict(NamedTuple):
     @property
     def text(self) -> str:
         return f"{self.headline} {self.detail}".strip()
+
+
+def joined(parts: Mapping[str, object], separator: str) -> str:
+    """The phrases whose condition holds."""
+    return separator.join(text for text, applies in parts.items() if applies)
 
 
 def per(dollars: float, period: Period) -> str:
@@ -73,7 +79,7 @@ def _hits(result: Estimate) -> str:
     if not needed:
         return f"{hits} Writes cost no extra, so any hit is a gain."
     partial = abs(reuse_rate(result) - result.hit_rate) > 0.005
-    whole = f"; counting partial hits in part, you are at {percent(reuse_rate(result))}" if partial else ""
+    whole = f"; some hits find only the prefix, so yours amount to {percent(reuse_rate(result))}" if partial else ""
     return f"{hits} Break-even is {percent(needed)} hits, or {counted(calls, 'call')} per write{whole}."
 
 
@@ -118,9 +124,20 @@ def strategy(plan: Plan) -> str:
         "one call sent first": scenario.stagger and scenario.fan_out > 1,
         f"{percent(plan.miss_rate)} stray misses": plan.miss_rate and scenario.hit_rate is None,
         f"hit rate set to {show_share(scenario.hit_rate or 0)}": scenario.hit_rate is not None,
-        f"minimum {plan.minimum:,} tokens": True,
+        length_rules(plan): True,
     }
-    return ", ".join(text for text, applies in parts.items() if applies)
+    return joined(parts, ", ")
+
+
+def length_rules(plan: Plan) -> str:
+    model, override = plan.model, plan.scenario.min_tokens
+    parts = {
+        f"minimum {model.min_tokens if override is None else override:,} tokens": True,
+        f"cached in whole steps of {model.step_tokens:,}": model.step_tokens > 1,
+        f"at most {model.max_cached_tokens or 0:,} cached": model.max_cached_tokens,
+        f"the last {model.fresh_tail_tokens:,} never read": model.fresh_tail_tokens,
+    }
+    return joined(parts, ", ")
 
 
 def traffic(scenario: Scenario) -> str:
@@ -137,7 +154,7 @@ def traffic(scenario: Scenario) -> str:
         f"fan-out of {s.fan_out:,}": s.fan_out > 1,
         f"{show_number(s.days_per_month)} days a month": True,
     }
-    return "; ".join(text for text, applies in parts.items() if applies)
+    return joined(parts, "; ")
 
 
 def price_summary(plan: Plan) -> str:

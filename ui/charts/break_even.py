@@ -25,17 +25,20 @@ AXES: dict[Axis, str] = {
     "tasks_per_day": "Tasks per day",
     "prefixes": "Distinct prefixes",
 }
-_GAP_TITLES = {"burst_every": "Gap between bursts", "task_gap": "Mean gap between calls on one prefix"}
+_GAP_TITLES = {
+    "burst_every": "Gap between bursts, each of the same size",
+    "task_gap": "Mean gap between calls on one prefix",
+}
 _SHOW: dict[Axis, Callable[[float], str]] = {
     "hit_rate": percent,
-    "calls_per_write": lambda x: counted(math.ceil(round(x, 6)), "call"),
+    "calls_per_write": lambda x: counted(rounded(x), "call"),
     "call_gap": span,
     "tasks_per_day": lambda x: f"{amount(rounded(x, 3))} a day",
     "prefixes": lambda x: counted(round(x), "prefix", "prefixes"),
 }
 
 
-def break_even_chart(result: Estimate, axis: Axis, period: Period) -> Chart:
+def break_even_chart(result: Estimate, axis: Axis, period: Period, marked_as: str = "Now") -> Chart:
     curves, show = break_even_curves(result, axis), _SHOW[axis]
     period = comparable_period(result.plan.scenario, period)
     # Where the axis changes the volume, only the cost of one task or call can be compared along it.
@@ -67,18 +70,25 @@ def break_even_chart(result: Estimate, axis: Axis, period: Period) -> Chart:
         return {"x": x, "y": y, "text": text, "align": "right" if along > 0.7 else "left", "lift": lift}
 
     said = []
-    for name, line in zip(names[1:], curves.lines, strict=True):
-        for x, pays_right in line.crossings[:1]:
-            said.append(f"{name.removeprefix('Cached, ')} pays {'from' if pays_right else 'below'} {show(x)}")
-            rows.append({"mark": "crossing", "series": name} | placed(x, uncached, said[-1], 6 - 17 * len(said)))
+    firsts = [(*line.crossings[0], name) for name, line in zip(names[1:], curves.lines, strict=True) if line.crossings]
+    for x, pays_right, name in sorted(firsts):
+        said.append(f"{name.removeprefix('Cached, ')} pays {'from' if pays_right else 'below'} {show(x)}")
+        rows.append({"mark": "crossing", "series": name} | placed(x, uncached, said[-1], 16 * len(said) - 7))
+    # The crossings are labelled in a band of their own above the lines, where nothing can run through them.
     now = result.per_task.cached * scale
+    rows.append({"mark": "headroom", "x": curves.now, "y": max(now, *map(max, series)) * (1 + 0.08 * len(said))})
     rows.append(
         {"mark": "now"}
-        | placed(curves.now, now, f"Now {money(now, brief=True)}", 19 if now > max(map(max, series)) / 8 else -15)
+        | placed(
+            curves.now,
+            now,
+            f"{marked_as} {money(now, brief=True)}",
+            19 if max(map(max, series)) / 8 < now < uncached * 0.98 else -15,
+        )
     )
     title = _GAP_TITLES.get(curves.varied, AXES[axis])
     if axis == "hit_rate" and result.plan.moving:
-        title = "Hit rate (a partial hit counts in part)"
+        title = "Hit rate (share of reusable tokens that are read)"
     return Chart(
         _spec(axis, title, period, tuple(names)),
         rows,
@@ -91,7 +101,11 @@ def _spec(axis: Axis, title: str, period: Period, names: tuple[str, ...]) -> Spe
     ticks = (
         alt.Axis(format="%", tickCount=5, grid=False)
         if axis == "hit_rate"
-        else alt.Axis(format=",~r", values=[10.0**power for power in range(-2, 10)], grid=False)
+        else alt.Axis(
+            format=",~r",
+            values=sorted([*[2, 3, 5] * (axis == "calls_per_write"), *(10.0**power for power in range(-2, 10))]),
+            grid=False,
+        )
     )
     scale = alt.Scale(type="linear" if axis == "hit_rate" else "log", nice=False, padding=8)
     x = alt.X("x:Q", title=title, scale=scale, axis=DURATION_AXIS if axis == "call_gap" else ticks)
@@ -108,8 +122,9 @@ def _spec(axis: Axis, title: str, period: Period, names: tuple[str, ...]) -> Spe
     layers = [
         rows_of("line").mark_line(strokeWidth=2.5).encode(x, y, colour, dashes),
         rows_of("crossing").mark_point(size=90, filled=True, opacity=1).encode(x, y, colour),
-        rows_of("crossing").mark_rule(strokeDash=[2, 3]).encode(x, y, colour, y2=alt.datum(0)),
-        label("crossing", dx=alt.expr("datum.align == 'left' ? 5 : -5"), **beside).encode(x, y=alt.datum(0)),
+        rows_of("crossing").mark_rule(strokeDash=[2, 3]).encode(x, y, colour, y2=alt.value(alt.expr("datum.lift - 7"))),
+        rows_of("headroom").mark_point(opacity=0).encode(x, y),
+        label("crossing", dx=alt.expr("datum.align == 'left' ? 5 : -5"), **beside).encode(x, y=alt.value(0)),
         rows_of("now").mark_point(size=150, shape="diamond", filled=True, opacity=1, color=palette.INK).encode(x, y),
         label("now", fontWeight="bold", **beside).encode(x, y),
         rows_of("hover").mark_rule(strokeWidth=28, opacity=0).encode(x, tooltip=tooltip),

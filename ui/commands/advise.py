@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from model import advise
-from model.what_if import find_flip
+from model.what_if import find_flips
 
 from .. import advice_text, sources, summary
 from .common import print_json, print_parts, read_workspace
@@ -12,7 +12,7 @@ from .common import print_json, print_parts, read_workspace
 def run(options: Namespace) -> int:
     workspace = read_workspace(options)
     advice, period = advise(workspace.scenario, sources.catalog()), workspace.view.period
-    verdict, plan = advice_text.verdict(advice, find_flip(advice), period), advice.current.result.plan
+    verdict, plan = advice_text.verdict(advice, find_flips(advice), period), advice.current.result.plan
     if not options.json:
         print_parts(verdict, summary.overflow(plan), advice_text.options(advice, period), summary.assumptions(plan))
         return 0

@@ -62,7 +62,7 @@ def run(options: Namespace) -> int:
         tables = (audit_text.tokens(found), audit_text.causes(found), audit_text.replay(found))
         print_parts(
             verdict,
-            *(f"Not in this total: {line}" for line in left_out),
+            *(f"Not in this bill: {line}" for line in left_out),
             *tables,
             audit_text.replay_note(found),
             audit_text.fits(found),

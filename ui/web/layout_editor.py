@@ -1,6 +1,6 @@
 """The editable list of blocks."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 import streamlit as st
@@ -21,12 +21,21 @@ _NO_BREAKPOINT = "none"
 _FIELDS = Block.fields()
 
 
+class _Grid(NamedTuple):
+    number: int
+    began_with: Layout
+    gives: Layout | None
+
+
 def draw(blocks: Layout, model: Model) -> None:
-    # The grid keeps edits as changes to the rows it was given, so each accepted layout gets a new grid.
-    key, rows = (
-        f"blocks_{hash(state.current().layout)}",
-        [_row(number, block) for number, block in enumerate(blocks, 1)],
-    )
+    # A grid keeps edits as changes to the rows it began with, and a new grid loses the keyboard's place.
+    # So it stays for as long as the layout is the one that its own edits made.
+    layout = state.current().layout
+    grid: _Grid = st.session_state.get("grid", _Grid(0, blocks, None))
+    if grid.gives != layout or f"blocks_{grid.number}" not in st.session_state:
+        grid = _Grid(grid.number + 1, blocks, layout)
+    grid = st.session_state["grid"] = grid if layout else grid._replace(began_with=blocks)
+    key, rows = f"blocks_{grid.number}", [_row(number, block) for number, block in enumerate(grid.began_with, 1)]
     ttls = dict.fromkeys([_NO_BREAKPOINT, AT_SCENARIO_TTL, *model.ttls, *(row["breakpoint"] for row in rows)])
     config = st.column_config
     named: dict[str, Any] = {
@@ -76,7 +85,14 @@ def _row(number: int, block: Block) -> dict[str, Any]:
 def _accept(key: str, rows: list[dict[str, Any]]) -> None:
     state.touch()
     try:
-        state.update(layout=edited(rows, st.session_state[key]))
+        edits = st.session_state[key]
+        state.update(layout=edited(rows, edits))
+        # Moving a block, or changing how it varies, alters other cells too, which only a new grid can show.
+        changes = [*edits["edited_rows"].values(), *edits["added_rows"]]
+        if not any(row.get("order") is not None for row in changes) and not any(
+            "varies" in row for row in edits["edited_rows"].values()
+        ):
+            st.session_state["grid"] = st.session_state["grid"]._replace(gives=state.current().layout)
         state.refused().pop(key, None)
     except InputError as error:
         state.refused()[key] = None, str(error)

@@ -13,7 +13,8 @@ from . import controls, show, state
 _MAIN_SLIDERS = ("prefix_tokens", "volatile_tokens", "output_tokens", "calls_per_task", "tasks_per_day")
 
 
-def draw() -> None:
+def draw(has_own_prompt: bool) -> None:
+    """`has_own_prompt` greys out the token counts, on a page that takes them from a layout."""
     scenario, catalog = state.current().scenario, sources.catalog()
     st.menu_button(
         "Start from an example",
@@ -27,7 +28,7 @@ def draw() -> None:
     offered = [*catalog.current(scenario.priced_on), *filter(None, [model])]
     controls.menu("model", {each.id: each.name for each in offered}, model.id if model else None)
     for name in _MAIN_SLIDERS:
-        controls.slider(name)
+        controls.slider(name, applies=not (has_own_prompt and name in ("prefix_tokens", "volatile_tokens")))
     controls.slider("call_gap", applies=scenario.calls_per_task > 1)
     controls.slider("burst_every")
     if scenario.calls_per_task > 1:
@@ -68,6 +69,7 @@ def draw() -> None:
 
 def _use_preset() -> None:
     state.use(sources.preset(st.session_state["preset"]))
+    state.update(baseline=None, view=state.current().view.replace(title=""))  # they described the old scenario
 
 
 def _open_file() -> None:
