@@ -11,7 +11,7 @@ _TYPE_VALUES = """async ([first, count]) => {
   const box = document.querySelector('.st-key-box_tasks_per_day input');
   const set = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value').set;
   for (let value = first; value < first + count; value++) {
-    box.focus(); set.call(box, value); box.dispatchEvent(new Event('input', {bubbles: true}));
+    box.focus(); set.call(box, value.toLocaleString('en')); box.dispatchEvent(new Event('input', {bubbles: true}));
     await new Promise(done => setTimeout(done));
     box.blur();
     while (!location.search.includes(`tasks_per_day=${value}`)) await new Promise(done => setTimeout(done, 5));
@@ -24,6 +24,7 @@ def main(reruns=RERUNS):
     with serve() as server, chromium() as browser:
         page = open_page(browser, server.url)
         page.wait_for_url("**version=1**")
+        page.wait_for_selector(".st-key-box_tasks_per_day input")
         for done in range(EVERY, int(reruns) + 1, EVERY):
             page.evaluate(_TYPE_VALUES, [10_000 + done, EVERY])
             kilobytes = re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[1]

@@ -22,6 +22,7 @@ def on_ttl(scenario: Scenario, model: Model, name: str) -> Scenario:
     write_price = scenario.write_price
     if write_price is not None:  # it was quoted for the old TTL
         write_price = scenario_tariff(without(scenario, "batch", "discount"), model, current.name).base.write[ttl.name]
+        write_price = min(write_price, scenario.fields()["write_price"].input.high)
     return scenario.replace(
         ttl=ttl.name,
         write_price=write_price,

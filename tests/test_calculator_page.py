@@ -88,7 +88,7 @@ def test_every_example_is_a_preset():
 )
 def test_the_chart_marks_the_crossings(axis, expected):
     rows = break_even_chart(priced(), axis, "day").rows
-    assert [row["x"] for row in rows if row["mark"] == "crossing"] == approx(expected, rel=1e-3)
+    assert [row["x"] for row in rows if row["mark"] == "crossing"] == approx(sorted(expected), rel=1e-3)
 
 
 def test_the_chart_marks_the_current_bill():

@@ -241,5 +241,5 @@ def test_the_page_keeps_bad_json_and_keeps_prompts_out_of_the_link():
     assert app.text_area(key="Second request").value == '{"messages": [oops'
     app.text_area(key="Second request").set_value(json.dumps(anthropic(f"Secret 10:01. {POLICY}")))
     app.run().button(key="price_pair").click()
-    assert "“Timestamp in system prompt” (per call) costs you" in page_text(app.run())
+    assert "“Timestamp in system prompt” (per call) breaks the cache" in page_text(app.run())
     assert "Secret" not in str(app.query_params)
