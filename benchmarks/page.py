@@ -12,6 +12,10 @@ CASES = {
     "Calculator": ("", "prefix_tokens"),
     "Calculator, coding agent, chart by traffic": (f"?{CODING}&tasks_per_day=30&axis=tasks_per_day", "tasks_per_day"),
     "Calculator, largest inputs": (f"?{LARGEST}", "prefix_tokens"),
+    "Calculator, largest inputs on a timeline": (
+        f"?{LARGEST}&model=claude-opus-5&burst_every=1m&fan_out=100k&prefixes=1k&tasks_per_day=30",
+        "tasks_per_day",
+    ),
     "Agent loop": (f"agent_loop?{CODING}", "prefix_tokens"),
     "Prompt layout": ("layout", "prefix_tokens"),
     "Models": ("models", "prefix_tokens"),

@@ -13,9 +13,10 @@ from model.usage.log import Call, Reading
 
 from . import claude_code
 from .codex import CodexSession, Payload
-from .json_text import json_documents
+from .json_text import check_values, json_documents
 from .responses import Responses
 
+MOST_VALUES = 4_000_000
 MOST_UNREADABLE = 10_000  # lines, before any call has been found
 _NOT_A_RECORD = re.compile(rb"\s*(event:|data:\s*\[DONE\]|:|#|//|```|$)")
 
@@ -77,6 +78,7 @@ class JsonLog:
             return []
         if (calls := self._claude_code(text)) is not None:
             return calls
+        check_values(text, self.name, MOST_VALUES)
         value = msgspec.json.decode(text.strip().removeprefix(b"data:").removesuffix(b","))
         if isinstance(value, list):
             return [
@@ -115,6 +117,7 @@ class JsonLog:
 
 def as_lines(document: bytes, name: str) -> Iterator[bytes]:
     """The records in indented JSON, each as one line: one object, an array of them, or several one after another."""
+    check_values(document, name, MOST_VALUES)
     try:
         yield from (
             msgspec.json.format(record, indent=-1) for record in msgspec.json.decode(document, type=list[msgspec.Raw])

@@ -27,6 +27,12 @@ def _explained(name: str) -> Iterator[None]:
         raise InputError(name, "holds a number that is too long.") from None
 
 
+def check_values(data: bytes, name: str, most: int) -> None:
+    """Parsed, a value takes some 70 bytes however short it was, so their number is bounded before parsing."""
+    if len(data) > most and data.count(b",") > most:
+        raise InputError(name, f"holds more than {most:,} values in one piece of JSON.")
+
+
 def parse_json(data: bytes, name: str) -> Any:
     with _explained(name):
         return json.loads(data)

@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 from model import InputError
 from model.request import Part, Request, Run, Section
 
-from .json_text import parse_json
+from .json_text import check_values, parse_json
 
 MOST_BYTES = 32_000_000  # the largest request that Anthropic accepts
+MOST_MESSAGES = 100_000  # and its most messages
+MOST_VALUES = 1_000_000
 DEEPEST = 100
 BYTES_PER_TOKEN = 4
 ATTACHMENT_TOKENS = 1500  # for an image or file sent inline, whose size in bytes says little
@@ -81,9 +83,12 @@ def read_pair(first: tuple[str, bytes], second: tuple[str, bytes]) -> tuple[Requ
 def _body(data: bytes, name: str) -> dict[str, Any]:
     if len(data) > MOST_BYTES:
         raise InputError(name, f"is larger than the limit of {MOST_BYTES // 10**6} MB.")
+    check_values(data, name, MOST_VALUES)
     body = parse_json(data, name)
     if not isinstance(body, dict) or not body.keys() & {"messages", "input", "contents"}:
         raise InputError(name, "is not a request body: it has no messages, input or contents.")
+    if any(isinstance(value, list) and len(value) > MOST_MESSAGES for value in body.values()):
+        raise InputError(name, f"has more than {MOST_MESSAGES:,} messages or tools.")
     return body
 
 

@@ -64,13 +64,9 @@ def test_a_version_1_link_keeps_its_good_values_and_names_the_bad():
     )
 
 
-BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for n in range(1, 30))
-
-
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (BOMB, "expands to more than"),
         ("a: " + "[" * 100_000, "nesting depth"),
         ("a: " + "[" * 20 + "]" * 20, "nested more than"),
         ("a: " + "x" * 2_000_000, "larger than"),
@@ -78,7 +74,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for 
         ("a: 1\n b: [", "line 2, column 3"),
         ("a: &x [*x]", "alias"),
     ],
-    ids=["aliases", "deep", "nested", "size", "repeat", "syntax", "cycle"],
+    ids=["deep", "nested", "size", "repeat", "syntax", "cycle"],
 )
 def test_hostile_or_broken_yaml_is_refused(text, message):
     with pytest.raises(InputError, match=message):

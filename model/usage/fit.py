@@ -125,7 +125,11 @@ def _from_traffic(reuse: Reuse, rows: Indexes, mean_call: Estimate) -> Estimate:
     inputs: dict[str, Any] = {"history_tokens": round(history), "calls_per_task": length, "hit_rate": None}
     inputs["prefix_tokens"] = max(0, round(scenario.prefix_tokens - round(history) * (length - 1) / 2))
     inputs |= _volume(calls.time[starts], calls.time, len(rows) / length)
-    inputs |= _gaps(reuse.gap[rows][continues], reuse.expected[rows][continues], ttl.lifetime)
+    lifetimes: list[float] = [
+        ttl.lifetime,
+        *(other.lifetime for other in logged_ttls(model).values() if other is not ttl),
+    ]
+    inputs |= _gaps(reuse.gap[rows][continues], reuse.expected[rows][continues], lifetimes)
     is_stray = np.isin(reuse.cause[rows], (Cause.BROKE_INSIDE_TTL, Cause.MODEL_SWITCH, Cause.UNKNOWN)) & (
         continues | (history < 1)
     )
@@ -162,8 +166,8 @@ def _volume(starts: Floats, times: Floats, tasks: float) -> dict[str, Any]:
     return found | ({"burst_every": period} if period else {})
 
 
-def _gaps(gaps: Floats, tokens_at_stake: Floats, lifetime: float) -> dict[str, float]:
-    """Steps, and lognormal pauses that outlast the TTL as often as the log's do, weighted by the tokens at stake."""
+def _gaps(gaps: Floats, tokens_at_stake: Floats, lifetimes: list[float]) -> dict[str, float]:
+    """Steps, and lognormal pauses that outlast each TTL as often as the log's do, weighted by the tokens at stake."""
     if not len(gaps):
         return {}
     is_pause: Mask = gaps > max(_PAUSE_SECONDS, 3 * float(np.percentile(gaps, 25)))
@@ -171,9 +175,19 @@ def _gaps(gaps: Floats, tokens_at_stake: Floats, lifetime: float) -> dict[str, f
     if is_pause.any():
         share, logs = float(is_pause.mean()), np.log(gaps[is_pause])
         centre, spread = float(np.median(logs)), min(4, float(logs.std()))
-        beyond = float(tokens_at_stake[gaps >= lifetime].sum() / max(1, tokens_at_stake.sum())) / share
-        if 0 < beyond < 1 and spread > 0.1 and found["call_gap"] < lifetime:
-            centre = math.log(lifetime) + spread * NormalDist().inv_cdf(beyond)
+        shares = [
+            float(tokens_at_stake[gaps >= each].sum() / max(1, tokens_at_stake.sum())) / share for each in lifetimes
+        ]
+        tails = [
+            (math.log(each), NormalDist().inv_cdf(beyond))
+            for each, beyond in zip(lifetimes, shares, strict=True)
+            if 0 < beyond < 1 and found["call_gap"] < each
+        ]
+        if tails and spread > 0.1:
+            (first, first_z), (last, last_z) = tails[0], tails[-1]
+            if first_z != last_z:  # two TTLs fix the spread as well as the centre
+                spread = min(4, (last - first) / (first_z - last_z))
+            centre = first + spread * first_z
         median = min(DAY, max(1, rounded(math.exp(centre), 3)))
         found |= {"pause_share": rounded(share, 3), "pause_median": median, "pause_spread": round(spread, 2)}
     return found

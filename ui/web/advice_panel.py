@@ -15,7 +15,9 @@ def draw(advice: Advice, period: Period) -> None:
     show.table(advice_text.options(advice, period))
     _apply_buttons(advice)
     for _ in show.fold("Cheapest strategy, by traffic and gap"):
-        show.chart(strategy_map_chart(result), "strategy_map")
+        with st.spinner("Ranking the strategies in each cell…"):
+            chart = strategy_map_chart(result)
+        show.chart(chart, "strategy_map")
         show.note(
             "The outlined cell is the nearest to your scenario. Where options are within 0.5%, the simpler one is shown."
         )
