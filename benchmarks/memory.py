@@ -10,11 +10,17 @@ RERUNS, EVERY = 5000, 500
 _TYPE_VALUES = """async ([first, count]) => {
   const box = document.querySelector('.st-key-box_tasks_per_day input');
   const set = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value').set;
+  const wait = milliseconds => new Promise(done => setTimeout(done, milliseconds));
   for (let value = first; value < first + count; value++) {
-    box.focus(); set.call(box, value.toLocaleString('en')); box.dispatchEvent(new Event('input', {bubbles: true}));
-    await new Promise(done => setTimeout(done));
-    box.blur();
-    while (!location.search.includes(`tasks_per_day=${value}`)) await new Promise(done => setTimeout(done, 5));
+    for (let tick = 0; !location.search.includes(`tasks_per_day=${value}`); tick++) {
+      if (tick % 600 == 0) {  // again after three seconds, should a busy browser have missed the keystroke
+        box.focus(); set.call(box, ''); box.dispatchEvent(new Event('input', {bubbles: true}));
+        set.call(box, value.toLocaleString('en')); box.dispatchEvent(new Event('input', {bubbles: true}));
+        await wait(5);
+        box.blur();
+      }
+      await wait(5);
+    }
   }
 }"""
 
