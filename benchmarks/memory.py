@@ -1,37 +1,41 @@
-"""The server's memory over 5,000 reruns, each with a new scenario. Linux only."""
+"""The server's memory over 5,000 reruns of one session, each with a new scenario. Linux only.
+
+It speaks Streamlit's protocol directly, since a browser would take four times as long to draw each one.
+"""
 
 import re
 from pathlib import Path
 
-from tests.browser import chromium, open_page, serve
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.sync.client import connect
 
-RERUNS, EVERY = 5000, 500
-# Typed inside the page, since a round trip to the driver would take longer than the rerun.
-_TYPE_VALUES = """async ([first, count]) => {
-  const box = document.querySelector('.st-key-box_tasks_per_day input');
-  const set = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value').set;
-  const wait = milliseconds => new Promise(done => setTimeout(done, milliseconds));
-  for (let value = first; value < first + count; value++) {
-    for (let tick = 0; !location.search.includes(`tasks_per_day=${value}`); tick++) {
-      if (tick % 600 == 0) {  // again after three seconds, should a busy browser have missed the keystroke
-        box.focus(); set.call(box, ''); box.dispatchEvent(new Event('input', {bubbles: true}));
-        set.call(box, value.toLocaleString('en')); box.dispatchEvent(new Event('input', {bubbles: true}));
-        await wait(5);
-        box.blur();
-      }
-      await wait(5);
-    }
-  }
-}"""
+from tests.browser import serve
+
+EVERY = 500
+_LINK = "model=claude-opus-5&prefix_tokens={}&calls_per_task=12&history_tokens=500&pause_share=0.1&tasks_per_day={}"
 
 
-def main(reruns=RERUNS):
+def rerun(socket, query):
+    request = BackMsg()
+    request.rerun_script.query_string = query
+    socket.send(request.SerializeToString())
+    pages = []
+    while True:
+        message = ForwardMsg.FromString(socket.recv(timeout=60))
+        pages.append(message.delta.new_element.html.body)
+        if (
+            message.WhichOneof("type") == "script_finished"
+            and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
+        ):
+            return "".join(pages)
+
+
+def main(reruns=5000):
     print("| Reruns | Server memory |\n|---:|---:|")
-    with serve() as server, chromium() as browser:
-        page = open_page(browser, server.url)
-        page.wait_for_url("**version=1**")
-        page.wait_for_selector(".st-key-box_tasks_per_day input")
-        for done in range(EVERY, int(reruns) + 1, EVERY):
-            page.evaluate(_TYPE_VALUES, [10_000 + done, EVERY])
-            kilobytes = re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[1]
-            print(f"| {done:,} | {int(kilobytes) / 1000:.0f} MB |", flush=True)
+    with serve() as server, connect(server.url.replace("http", "ws") + "_stcore/stream", proxy=None) as socket:
+        for number in range(1, int(reruns) + 1):
+            assert f"{5000 + number:,} prefix" in rerun(socket, _LINK.format(5000 + number, 100 + number))
+            if number % EVERY == 0:
+                kilobytes = re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[1]
+                print(f"| {number:,} | {int(kilobytes) / 1000:.0f} MB |", flush=True)

@@ -26,6 +26,10 @@ class Share(float):
     """Written as a share in the catalog."""
 
 
+class Day(date):
+    """Written as any unambiguous date in the catalog."""
+
+
 class _Facts(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     pass
 
@@ -76,14 +80,14 @@ class LongContext(ListPrices, kw_only=True):
 class DatedPrices(ListPrices, kw_only=True):
     """In force from `start` until the next entry starts."""
 
-    start: date = msgspec.field(name="from", default=date.min)
+    start: Day = msgspec.field(name="from", default=Day(1, 1, 1))
     long_context: LongContext | None = None
     storage_per_hour: Price | None = None
     off_peak_factor: Factor = 1
 
 
 class Coming(_Facts, kw_only=True):
-    on: date
+    on: Day
     what: str
 
 
@@ -93,9 +97,9 @@ class Model(_Facts, kw_only=True):
     provider: str
     source: str
     url: str = ""
-    checked_on: date | None = None
+    checked_on: Day | None = None
     listed: bool = True
-    retires_on: date | None = None
+    retires_on: Day | None = None
     coming: Coming | None = None
     aliases: list[str] = []
     id_prefixes: list[str] = []

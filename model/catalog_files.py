@@ -7,9 +7,9 @@ from typing import Any
 
 import msgspec
 
-from .catalog import Catalog, Model, Seconds, Share
+from .catalog import Catalog, Day, Model, Seconds, Share
 from .inputs import InputError, quoted, suggestion
-from .units import parse_duration, parse_share
+from .units import parse_date, parse_duration, parse_share
 from .yaml_text import MOST_BYTES, read_mapping
 
 Facts = dict[str, Any]
@@ -82,6 +82,8 @@ def _merged(*layers: Facts) -> Facts:
 
 
 def _from_text(kind: type, text: Any) -> Any:
+    if kind is Day:
+        return Day.fromordinal(parse_date(str(text)).toordinal())
     value = parse_duration(str(text)) if kind is Seconds else parse_share(str(text))
     if not 0 <= value <= (1 if kind is Share else 10**8):
         raise ValueError("out of range")

@@ -10,11 +10,11 @@ from typing import Annotated, Any, Literal, NamedTuple, Self, Union, get_args, g
 
 import msgspec
 
-from .units import Unit
+from .units import Unit, parse_date
 
 _UNSET_WORDS = ("", "null", "~")
 _TRUTH_WORDS = {"yes": True, "on": True, "no": False, "off": False}
-_EXAMPLES = {bool: "true or false", date: "a date such as 2027-01-02", str: "text"}
+_EXAMPLES = {bool: "true or false", date: "an unambiguous date such as 2027-01-31", str: "text"}
 LONGEST_TEXT = 200
 
 
@@ -91,6 +91,8 @@ class Field(NamedTuple):
             return None
         if self.input.unit:
             return self.input.unit.parse(text) + 0.0  # turns -0.0 into 0.0
+        if self.type is date:
+            return parse_date(text)
         return _TRUTH_WORDS.get(text, text) if self.type is bool else text
 
     def write(self, value: Any) -> str:

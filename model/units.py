@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from datetime import date, datetime
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -52,6 +53,25 @@ def parse_duration(text: str) -> float:
         seconds += _decimal(part[1]) * _SECONDS.get(part[2], _SECONDS[part[2][0]])
         position = part.end()
     return float(seconds)
+
+
+def parse_date(text: str) -> date:
+    """Refuses one such as 01/02/2027, which could be day first or month first."""
+    if year_first := re.fullmatch(r"(\d{4})\W(\d\d?)\W(\d\d?)", text):
+        return date(*map(int, year_first.groups()))
+    from dateutil import parser  # slow to import, and ISO dates do without it
+
+    orders = [False] if text[:4].isdigit() else [True] if re.fullmatch(r"[\d.]+", text) else [True, False]
+    # Two different defaults show whether a part of the date was left out.
+    defaults = (datetime(2001, 1, 1), datetime(2002, 2, 2))
+    found = {
+        parser.parse(text[:60], default=default, ignoretz=True, dayfirst=order).date()
+        for order in orders
+        for default in defaults
+    }
+    if len(found) > 1:
+        raise ValueError("an ambiguous date; write it as 2027-01-31")
+    return found.pop()
 
 
 def write_number(value: float) -> str:

@@ -6,7 +6,7 @@ from model import estimate
 from model.agent_loop import steps
 from ui import agent_text, sources, summary
 from ui.charts.agent_loop import cost_chart, tokens_chart
-from ui.web import controls, navigation, show, state
+from ui.web import controls, navigation, show, state, toolbar
 
 workspace = navigation.open_page()
 result = estimate(workspace.scenario, sources.catalog())
@@ -48,3 +48,4 @@ if is_loop:
         controls.box("blocks_per_turn")
         controls.box("tool_calls_per_turn")
 show.verdict(agent_text.race(result), "The fan-out race")
+toolbar.copy_link()

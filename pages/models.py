@@ -5,7 +5,7 @@ import streamlit as st
 from model.ranking import rank_models
 from ui import model_rows, sources, summary
 from ui.charts.models import models_chart
-from ui.web import controls, navigation, show, state
+from ui.web import controls, navigation, show, state, toolbar
 
 workspace, catalog = navigation.open_page(), sources.catalog()
 scenario, current = workspace.scenario, catalog[workspace.scenario.model]
@@ -41,3 +41,4 @@ if ranking.too_small:
         )
     )
 show.facts(facts)
+toolbar.copy_link()

@@ -1,3 +1,5 @@
+from datetime import date
+
 import numpy as np
 import pytest
 
@@ -25,6 +27,7 @@ from ui.workspace import query_of, read_flat
         ("input_price", "$3", 3),
         ("cache_history", "No", False),
         ("caching", "OFF", "off"),
+        *(("priced_on", text, date(2027, 1, 2)) for text in ("2027/01/02", "02.01.2027", "2 Jan 2027")),
     ],
 )
 def test_values_as_people_type_them(name, text, value):
@@ -42,6 +45,7 @@ def test_values_as_people_type_them(name, text, value):
         ("hit_rate", float("nan")),
         ("call_gap", "soon"),
         ("priced_on", "01/02/2027"),
+        ("priced_on", "March"),
         ("calls_per_task", 0),
     ],
 )
