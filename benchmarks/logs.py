@@ -1,4 +1,4 @@
-"""`cachecost audit` beside ccusage, on 500 MB of made-up Claude Code logs. Set CCUSAGE to its executable."""
+"""`cachecost audit` beside ccusage, on 500 MB of Claude Code logs. Set CCUSAGE to its executable."""
 
 import json
 import os
@@ -8,6 +8,8 @@ import sys
 import tempfile
 import uuid
 from datetime import UTC, datetime
+from functools import partial
+from itertools import cycle
 from pathlib import Path
 
 from benchmarks.timing import time_commands
@@ -89,17 +91,37 @@ def write_logs(folder, megabytes, text_bytes, file_bytes):
             written += file.tell()
 
 
+def copy_logs(folder, megabytes, originals):
+    """Real logs over and over, each copy with ids of its own."""
+    folder.mkdir(parents=True)
+    written = 0
+    for number, text in enumerate(cycle([path.read_bytes() for path in sorted(originals.glob("*.jsonl"))])):
+        if written >= megabytes * 1e6:
+            return
+        for start in (b'"msg_', b'"req_', b'"sessionId":"'):
+            text = text.replace(start, b"%s%d" % (start, number))
+        written += (folder / f"{number}.jsonl").write_bytes(text)
+
+
 def main(megabytes=500):
     peer = os.environ.get("CCUSAGE") or shutil.which("ccusage")
     print("| Logs | cachecost | ccusage | × ccusage | Largest process |\n|---|---:|---:|---:|---:|")
-    for name, shape in CASES.items():
+    writers = {
+        f"Made up, {name}": partial(write_logs, text_bytes=text, file_bytes=size)
+        for name, (text, size) in CASES.items()
+    }
+    if reference := os.environ.get("CACHECOST_REFERENCE_DATA"):
+        writers["Public logs, text emptied, copied"] = partial(
+            copy_logs, originals=Path(reference, "data", "logs", "claude_code")
+        )
+    for name, write in writers.items():
         with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as empty_home:
-            write_logs(Path(folder, "projects", "bench"), float(megabytes), *shape)
+            write(Path(folder, "projects", "bench"), float(megabytes))
             commands = {"ours": [sys.executable, ROOT / "cli.py", "audit", folder, "--json"]}
             if peer:
                 commands["peer"] = [peer, "claude", "daily", "--offline", "--json"]
             found = time_commands(
-                commands, 5, {"PATH": os.environ["PATH"], "HOME": empty_home, "CLAUDE_CONFIG_DIR": folder}
+                commands, 3, {"PATH": os.environ["PATH"], "HOME": empty_home, "CLAUDE_CONFIG_DIR": folder}
             )
         ours = found["ours"]
         theirs = (
