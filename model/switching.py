@@ -9,6 +9,10 @@ STRATEGY_INPUTS = ("caching", "history_ttl", "keepalive_pings", "padding_tokens"
 PRICE_OVERRIDES = ("input_price", "output_price", "read_price", "write_price", "min_tokens")
 
 
+def has_own_values(scenario: Scenario) -> bool:
+    return any(getattr(scenario, name) is not None for name in PRICE_OVERRIDES)
+
+
 def without(scenario: Scenario, *names: str) -> Scenario:
     defaults = {name: scenario.fields()[name].default for name in names}
     changes = {name: default for name, default in defaults.items() if getattr(scenario, name) != default}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache, partial
 from typing import NamedTuple
 
 from .advice import TRIVIAL, Advice, Option, advise_on
@@ -69,18 +70,19 @@ def _nearest_flip(advice: Advice, name: str, upward: bool) -> Flip | None:
     def cost(option: Option, value: float) -> float:
         return estimate_on(option.scenario.replace(**{name: value}), model).per_task.cached
 
-    def beats(rival: Option, value: float, to_beat: float) -> bool:
+    winner_cost = cache(partial(cost, winner))
+
+    def beats(rival: Option, value: float) -> bool:
         # A change has to save enough to matter, unless it is to no cache at all, or back to what is set up now.
         is_easy = rival.cost >= winner.cost and (rival.base == "off" or rival is advice.current)
-        return cost(rival, value) * (1 + (1e-9 if is_easy else TRIVIAL)) < to_beat
+        return cost(rival, value) * (1 + (1e-9 if is_easy else TRIVIAL)) < winner_cost(value)
 
     start = getattr(winner.scenario, name)
     for value in sorted(_LADDERS[name], reverse=not upward):
         if value == start or (value > start) != upward:
             continue
-        to_beat = cost(winner, value)
-        if ahead := [rival for rival in rivals if beats(rival, value, to_beat)]:
-            edge = crossing(lambda at: not any(beats(rival, at, cost(winner, at)) for rival in ahead), start, value)
+        if ahead := [rival for rival in rivals if beats(rival, value)]:
+            edge = crossing(lambda at: not any(beats(rival, at) for rival in ahead), start, value)
             first = min(ahead, key=lambda rival: cost(rival, edge))
             there = advise_on(first.scenario.replace(**{name: edge}), model)
             return Flip(

@@ -4,7 +4,7 @@ from model import Model, Scenario
 from model.advice import Option
 from model.cost import Period
 from model.ranking import Ranking
-from model.switching import PRICE_OVERRIDES
+from model.switching import has_own_values
 
 from .advice_text import describe, sentence_case
 from .figures import amount, counted, money, percent, price
@@ -38,7 +38,7 @@ def basis(scenario: Scenario, current: Model) -> str:
         f"List prices of {scenario.priced_on}, each model at its own best strategy": True,
         f"{percent(scenario.discount)} off every model": scenario.discount,
         "batch pricing where there is one": scenario.batch,
-        f"your own values on {current.name}": any(getattr(scenario, name) is not None for name in PRICE_OVERRIDES),
+        f"your own values on {current.name}": has_own_values(scenario),
         f"the hit rate set to {percent(scenario.hit_rate or 0)} on all": scenario.hit_rate is not None,
         f"{percent(scenario.miss_rate or 0)} stray misses on caches of the same kind": scenario.miss_rate,
     }

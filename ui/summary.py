@@ -10,7 +10,7 @@ from model.catalog import Ttl
 from model.cost import Period
 from model.curves import reuse_rate
 from model.plan import Plan
-from model.switching import PRICE_OVERRIDES
+from model.switching import has_own_values
 from model.units import show_duration, show_number, show_share
 
 from .figures import amount, counted, money, percent, price
@@ -163,12 +163,12 @@ def price_summary(plan: Plan) -> str:
     if plan.ttl.stored:
         text += f", and {price(rates.storage_per_hour)} an hour to store them"
     adjustments = {
-        "your own values": any(getattr(scenario, name) is not None for name in PRICE_OVERRIDES),
+        "your own values": has_own_values(scenario),
         "batch pricing": scenario.batch,
         f"{show_share(scenario.discount)} off": scenario.discount,
     }
-    if applied := [name for name, applies in adjustments.items() if applies]:
-        text += f", with {' and '.join(applied)}"
+    if applied := joined(adjustments, " and "):
+        text += f", with {applied}"
     return f"{text}. List prices of {scenario.priced_on}, from {provenance(plan.model)}"
 
 

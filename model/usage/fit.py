@@ -121,7 +121,7 @@ def _from_traffic(reuse: Reuse, rows: Indexes, mean_call: Estimate) -> Estimate:
     prefix = float(span[starts].mean())
     # Long tasks hold most of the tokens, so the length is the one that gives the log's mean prompt.
     length = 1 + 2 * (span.mean() - prefix) / history if history >= 1 else len(rows) / starts.sum()
-    length = min(max(round(length), 1 + continues.any()), 10_000)
+    length = min(max(round(length), 1 + continues.any()), round(Scenario.fields()["calls_per_task"].input.high))
     inputs: dict[str, Any] = {"history_tokens": round(history), "calls_per_task": length, "hit_rate": None}
     inputs["prefix_tokens"] = max(0, round(scenario.prefix_tokens - round(history) * (length - 1) / 2))
     inputs |= _volume(calls.time[starts], calls.time, len(rows) / length)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from model import InputError, Model, estimate
+from model.catalog import Ttl
 from model.units import show_duration, show_share
 
 from .. import sources
@@ -78,8 +79,12 @@ def _open_file() -> None:
         state.open_file(file.getvalue(), file.name)
 
 
+def _chosen_ttl(model: Model) -> Ttl:
+    return model.find_ttl(state.current().scenario.ttl) or model.ttl(None)
+
+
 def _cache(model: Model) -> None:
-    ttl = model.find_ttl(state.current().scenario.ttl) or model.ttl(None)
+    ttl = _chosen_ttl(model)
     controls.segments("ttl", list(model.ttls), ttl.name, lambda name: ttl_label(model.ttls[name]), width="stretch")
     if ttl.adjustable:
         controls.box("lifetime", show_duration(ttl.lifetime))
@@ -116,7 +121,7 @@ def _strategy(model: Model | None) -> None:
     controls.switch("cache_history")
     if not model:
         return
-    ttl = model.find_ttl(scenario.ttl) or model.ttl(None)
+    ttl = _chosen_ttl(model)
     if len(model.caching_choices) > 1:
         controls.segments("caching", model.caching_choices, scenario.caching)
     shorter = [name for name, other in model.ttls.items() if other.lifetime <= ttl.lifetime]
