@@ -19,6 +19,8 @@ result = estimate(workspace.scenario, sources.catalog())
 if view.title:
     show.title(view.title)
 exported = before_after_panel.draw(workspace)
+if workspace.baseline:  # the comparison then fills the first screen, and a screenshot of it must stand alone
+    show.facts(summary.assumptions(result.plan))
 show.verdict(summary.verdict(result, view.period), "After the change" if workspace.baseline else "")
 if origin := state.origin():
     show.note(origin)
@@ -43,7 +45,8 @@ with right:
         label_visibility="collapsed",
     )
     show.chart(chart, "break_even")
-show.facts(summary.assumptions(result.plan))
+if not workspace.baseline:
+    show.facts(summary.assumptions(result.plan))
 
 show.verdict(advice_verdict, "What to change")
 advice_panel.draw(advice, view.period)

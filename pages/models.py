@@ -29,7 +29,7 @@ st.pills(
     on_change=lambda: state.edit("providers", ",".join(st.session_state["providers"])),
 )
 if controls.views("Show as", ["Table", "Chart"], "models_view") == "Table":
-    show.sortable(table, "models", money_columns=slice(1, 3))
+    show.sortable(table, "models", money_columns=slice(1, 3), wide_column="Flags")
 else:
     show.chart(models_chart(ranking, current, period), "models_chart")
 facts = [*summary.workload(scenario), ("Prices", model_rows.basis(scenario, current))]

@@ -69,23 +69,17 @@ def break_even_chart(result: Estimate, axis: Axis, period: Period, marked_as: st
         along = x if axis == "hit_rate" else math.log(x / low) / math.log(high / low)
         return {"x": x, "y": y, "text": text, "align": "right" if along > 0.7 else "left", "lift": lift}
 
-    said = []
-    firsts = [(*line.crossings[0], name) for name, line in zip(names[1:], curves.lines, strict=True) if line.crossings]
-    for x, pays_right, name in sorted(firsts):
-        said.append(f"{name.removeprefix('Cached, ')} pays {'from' if pays_right else 'below'} {show(x)}")
-        rows.append({"mark": "crossing", "series": name} | placed(x, uncached, said[-1], 16 * len(said) - 7))
-    # The crossings are labelled in a band of their own above the lines, where nothing can run through them.
     now = result.per_task.cached * scale
-    rows.append({"mark": "headroom", "x": curves.now, "y": max(now, *map(max, series)) * (1 + 0.08 * len(said))})
-    rows.append(
-        {"mark": "now"}
-        | placed(
-            curves.now,
-            now,
-            f"{marked_as} {money(now, brief=True)}",
-            19 if max(map(max, series)) / 8 < now < uncached * 0.98 else -15,
-        )
-    )
+    marks = [(curves.now, now, f"{marked_as} {money(now, brief=True)}", {"mark": "now"})]
+    said = []
+    for name, line in zip(names[1:], curves.lines, strict=True):
+        for x, pays_right in line.crossings[:1]:
+            said.append(f"{name.removeprefix('Cached, ')} pays {'from' if pays_right else 'below'} {show(x)}")
+            marks.append((x, uncached, said[-1], {"mark": "crossing", "series": name}))
+    # Each label has its own row in a band above the lines, where no line can run through it.
+    for number, (x, y, text, kind) in enumerate(sorted(marks, key=lambda mark: mark[0])):
+        rows.append(kind | placed(x, y, text, 9 + 16 * number))
+    rows.append({"mark": "headroom", "x": curves.now, "y": max(now, *map(max, series)) * (1 + 0.08 * len(marks))})
     title = _GAP_TITLES.get(curves.varied, AXES[axis])
     if axis == "hit_rate" and result.plan.moving:
         title = "Hit rate (share of reusable tokens that are read)"
@@ -114,19 +108,25 @@ def _spec(axis: Axis, title: str, period: Period, names: tuple[str, ...]) -> Spe
     dashes = alt.StrokeDashValue(
         alt.expr(f"[[1, 0], [1, 0], [7, 4], [2, 3]][indexof({json.dumps(names)}, datum.series) % 4]")
     )
-    beside: dict[str, Any] = {"align": alt.expr("datum.align"), "dy": alt.expr("datum.lift")}
+    beside: dict[str, Any] = {
+        "align": alt.expr("datum.align"),
+        "dx": alt.expr("datum.align == 'left' ? 5 : -5"),
+        "dy": alt.expr("datum.lift"),
+    }
+    top, up_to_label = alt.value(0), alt.value(alt.expr("datum.lift - 7"))
     tooltip = [
         alt.Tooltip("text:N", title=title),
         *(alt.Tooltip(f"bill{n}:N", title=name) for n, name in enumerate(names)),
     ]
     layers = [
         rows_of("line").mark_line(strokeWidth=2.5).encode(x, y, colour, dashes),
-        rows_of("crossing").mark_point(size=90, filled=True, opacity=1).encode(x, y, colour),
-        rows_of("crossing").mark_rule(strokeDash=[2, 3]).encode(x, y, colour, y2=alt.value(alt.expr("datum.lift - 7"))),
         rows_of("headroom").mark_point(opacity=0).encode(x, y),
-        label("crossing", dx=alt.expr("datum.align == 'left' ? 5 : -5"), **beside).encode(x, y=alt.value(0)),
+        rows_of("crossing").mark_point(size=90, filled=True, opacity=1).encode(x, y, colour),
+        rows_of("crossing").mark_rule(strokeDash=[2, 3]).encode(x, y, colour, y2=up_to_label),
+        label("crossing", **beside).encode(x, y=top),
         rows_of("now").mark_point(size=150, shape="diamond", filled=True, opacity=1, color=palette.INK).encode(x, y),
-        label("now", fontWeight="bold", **beside).encode(x, y),
+        rows_of("now").mark_rule(strokeDash=[2, 3], color=palette.INK).encode(x, y, y2=up_to_label),
+        label("now", fontWeight="bold", **beside).encode(x, y=top),
         rows_of("hover").mark_rule(strokeWidth=28, opacity=0).encode(x, tooltip=tooltip),
     ]
     return finish(alt.layer(*layers), 380)

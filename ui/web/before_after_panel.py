@@ -28,7 +28,7 @@ def draw(workspace: Workspace) -> Workspace:
                 before_after_text.changes(found, period), before_after_text.bills(found, period), side_by_side=True
             )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        controls.box("title", "Optional, such as “Move to a 1h TTL”")
+        controls.box("title", "Optional")
         st.button("Back to the baseline", key="restore", on_click=state.use, args=(workspace.baseline,))
         st.button("Unpin", key="unpin", on_click=state.update, kwargs={"baseline": None})
     return exported

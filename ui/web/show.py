@@ -80,13 +80,14 @@ def table(found: Table) -> None:
     st.html(found.html())
 
 
-def sortable(found: Table, key: str, money_columns: slice) -> None:
+def sortable(found: Table, key: str, money_columns: slice, wide_column: str) -> None:
     frame = pd.DataFrame(
         [[cell.value if isinstance(cell, Figure) else cell for cell in row] for row in found.rows],
         columns=list(found.columns),
     )
     style = "$%.6f" if (frame.iloc[:, money_columns] < 1).any(axis=None) else "dollar"
     formats = {name: st.column_config.NumberColumn(format=style) for name in found.columns[money_columns]}
+    formats[wide_column] = st.column_config.TextColumn(width=290)
     st.dataframe(frame, hide_index=True, height=470, column_config=formats, key=key, alt=found.title)
 
 
