@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+SOURCE := app.py cli.py model pages readers tools ui
 
 .PHONY: run test lint drift docs bench
 
@@ -12,7 +13,9 @@ test: .venv/dev-installed
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	@# mypy names a package after its folder, so it reaches this one through a link named cachecost.
+	links=$$(mktemp -d) && ln -s "$(CURDIR)" "$$links/cachecost" && cd "$$links" && trap 'rm -r "$$links"' EXIT && \
+	  "$(CURDIR)/$(BIN)/mypy" --config-file cachecost/pyproject.toml --cache-dir "$(CURDIR)/.mypy_cache" $(SOURCE:%=cachecost/%)
 
 drift: .venv/dev-installed
 	$(BIN)/python -m tools.drift

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from model import InputError
-from ui import sources
-from ui.web import navigation, notices, show, sidebar, state
+from cachecost.model import InputError
+from cachecost.ui import sources
+from cachecost.ui.web import navigation, notices, show, sidebar, state
 
 st.set_page_config(page_icon=show.ICON, layout="wide", initial_sidebar_state=320)
 page = navigation.choose_page()

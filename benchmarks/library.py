@@ -8,9 +8,9 @@ from statistics import median
 from genai_prices import Usage, calc_price
 
 from benchmarks.timing import time_commands
-from model import estimate
+from cachecost.model import estimate
+from cachecost.ui import sources
 from tests.browser import ROOT
-from ui import sources
 
 _CALLS = 2000
 

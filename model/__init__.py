@@ -1,11 +1,11 @@
 """The cost of prompt caching, as pure functions."""
 
-from .advice import Advice, advise
-from .catalog import Catalog, Model
-from .catalog_files import load_catalog
-from .cost import Bill, BreakEven, Estimate, Kinds, estimate
-from .inputs import InputError
-from .scenario import Scenario
+from .analysis.advice import Advice, advise
+from .catalog.files import load_catalog
+from .catalog.schema import Catalog, Model
+from .estimate import Bill, BreakEven, Estimate, Kinds, estimate
+from .scenario.inputs import InputError
+from .scenario.scenario import Scenario
 
 __all__ = [
     "Advice",

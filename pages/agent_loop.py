@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from model import estimate
-from model.agent_loop import steps
-from ui import agent_text, sources, summary
-from ui.charts.agent_loop import cost_chart, tokens_chart
-from ui.web import controls, navigation, show, state, toolbar
+from cachecost.model import estimate
+from cachecost.model.analysis.agent_loop import steps
+from cachecost.ui import sources
+from cachecost.ui.charts.agent_loop import cost_chart, tokens_chart
+from cachecost.ui.views import agent_text, summary
+from cachecost.ui.web import controls, navigation, show, state, toolbar
 
 workspace = navigation.open_page()
 result = estimate(workspace.scenario, sources.catalog())

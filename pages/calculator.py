@@ -4,13 +4,14 @@ from typing import get_args
 
 import streamlit as st
 
-from model import estimate
-from model.advice import advise_on
-from model.cost import Period
-from model.what_if import find_flips
-from ui import advice_text, bill_tables, sources, summary
-from ui.charts.break_even import AXES, break_even_chart
-from ui.web import advice_panel, before_after_panel, controls, navigation, show, state, toolbar
+from cachecost.model import estimate
+from cachecost.model.analysis.advice import advise_on
+from cachecost.model.analysis.what_if import find_flips
+from cachecost.model.estimate import Period
+from cachecost.ui import sources
+from cachecost.ui.charts.break_even import AXES, break_even_chart
+from cachecost.ui.views import advice_text, bill_tables, summary
+from cachecost.ui.web import advice_panel, before_after_panel, controls, navigation, show, state, toolbar
 
 workspace = navigation.open_page()
 view = workspace.view

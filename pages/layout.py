@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from model import InputError
-from model.layout import for_calculator, shares, within_limit
-from model.layout_search import Review, review_layout
-from ui import layout_text, sources, summary
-from ui.charts.layout import layout_chart
-from ui.web import controls, layout_editor, navigation, request_panel, show, state, toolbar
+from cachecost.model import InputError
+from cachecost.model.analysis.layout import for_calculator, shares, within_limit
+from cachecost.model.analysis.layout_search import Review, review_layout
+from cachecost.ui import sources
+from cachecost.ui.charts.layout import layout_chart
+from cachecost.ui.views import layout_text, summary
+from cachecost.ui.web import controls, layout_editor, navigation, request_panel, show, state, toolbar
 
 workspace = navigation.open_page()
 scenario, model = workspace.scenario, sources.catalog()[workspace.scenario.model]

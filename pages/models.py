@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from model.ranking import rank_models
-from ui import model_rows, sources, summary
-from ui.charts.models import models_chart
-from ui.web import controls, navigation, show, state, toolbar
+from cachecost.model.analysis.ranking import rank_models
+from cachecost.ui import sources
+from cachecost.ui.charts.models import models_chart
+from cachecost.ui.views import model_rows, summary
+from cachecost.ui.web import controls, navigation, show, state, toolbar
 
 workspace, catalog = navigation.open_page(), sources.catalog()
 scenario, current = workspace.scenario, catalog[workspace.scenario.model]

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from model import InputError
-from model.usage.audit import Audit
-from model.usage.fit import Fit
-from ui import audit_text
-from ui.summary import Verdict
-from ui.web import navigation, show, state, usage_input
+from cachecost.model import InputError
+from cachecost.model.audit.audit import Audit
+from cachecost.model.audit.fit import Fit
+from cachecost.ui.document import Verdict
+from cachecost.ui.views import audit_text
+from cachecost.ui.web import navigation, show, state, usage_input
 
 navigation.open_page()
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from functools import lru_cache, partial
 
-from model.units import DAY
+from ..model.scenario.units import DAY
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*|[1-9]\d?(,\d\d)+,\d{3}")
 _THREE_DECIMALS = re.compile(r"(0|\d{4,})[.,]000")

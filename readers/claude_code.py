@@ -6,8 +6,7 @@ from typing import Annotated
 
 import msgspec
 
-from model.usage.log import Call, Reading
-
+from ..model.audit.log import Call, Reading
 from .usage_objects import Usage, call_of, side_calls
 
 _LONGEST_WAIT = 600  # seconds from a request to its first block

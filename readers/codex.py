@@ -4,8 +4,7 @@ from collections import Counter
 
 import msgspec
 
-from model.usage.log import Call
-
+from ..model.audit.log import Call
 from . import cells
 from .usage_objects import Usage, call_of, mode_of
 

@@ -3,8 +3,8 @@
 import csv
 import re
 
-from model import InputError
-from model.inputs import quoted
+from ..model import InputError
+from ..model.scenario.inputs import quoted
 
 HEADER_WITHIN = 50  # lines
 # Header names are compared in lower case, letters and digits only. Where several match, the first wins.

@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from model import InputError
-from model.inputs import quoted
-from model.units import HOUR, parse_duration
-from model.usage.log import Call, Reading, Role
-
+from ..model import InputError
+from ..model.audit.log import Call, Reading, Role
+from ..model.scenario.inputs import quoted
+from ..model.scenario.units import HOUR, parse_duration
 from . import cells
 from .csv_header import COUNTS, HEADER_WITHIN, find_columns, find_header, is_console_export
 from .usage_objects import mode_of

@@ -8,9 +8,8 @@ from typing import Any
 
 import msgspec
 
-from model import InputError
-from model.usage.log import Call, Reading
-
+from ..model import InputError
+from ..model.audit.log import Call, Reading
 from . import claude_code
 from .codex import CodexSession, Payload
 from .json_text import check_values, json_documents

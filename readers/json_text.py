@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from model import InputError
+from ..model import InputError
 
 _NEXT_VALUE = re.compile(r"[^\s,]")
 

@@ -9,9 +9,8 @@ from itertools import accumulate, groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from model import InputError
-from model.usage.log import Log, Reading
-
+from ..model import InputError
+from ..model.audit.log import Log, Reading
 from .logs import combined, read_stream
 
 _SUFFIXES = {".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt", ".log", ".gz"}

@@ -9,9 +9,8 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import BinaryIO
 
-from model import InputError
-from model.usage.log import MOST_CALLS, Log, Reading
-
+from ..model import InputError
+from ..model.audit.log import MOST_CALLS, Log, Reading
 from .csv_logs import read_csv
 from .json_logs import JsonLog, as_lines
 

@@ -5,9 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from model import InputError
-from model.request import Part, Request, Run, Section
-
+from ..model import InputError
+from ..model.diff.request import Part, Request, Run, Section
 from .json_text import check_values, parse_json
 
 MOST_BYTES = 32_000_000  # the largest request that Anthropic accepts

@@ -7,9 +7,8 @@ from typing import Any
 
 import msgspec
 
-from model.inputs import quoted
-from model.usage.log import Call
-
+from ..model.audit.log import Call
+from ..model.scenario.inputs import quoted
 from . import cells
 from .usage_objects import Usage, call_of, mode_of, side_calls
 

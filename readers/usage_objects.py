@@ -5,7 +5,7 @@ from typing import Annotated
 
 import msgspec
 
-from model.usage.log import Call, Role
+from ..model.audit.log import Call, Role
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**13)] | None
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from streamlit.testing.v1 import AppTest
 
-import cli
-from model import Scenario, estimate, load_catalog
-from model.usage.audit import audit
-from readers.logs import combined, read_stream
+from cachecost import cli
+from cachecost.model import Scenario, estimate, load_catalog
+from cachecost.model.audit.audit import audit
+from cachecost.readers.logs import combined, read_stream
 from tests.browser import ROOT
 
 CATALOG = load_catalog()

@@ -3,7 +3,7 @@
 import math
 import random
 
-from model import Scenario, estimate
+from cachecost.model import Scenario, estimate
 from tests.simulator import simulate
 
 MODELS = [

@@ -2,9 +2,9 @@
 
 from datetime import UTC, datetime
 
-from model import Scenario, load_catalog
+from cachecost.model import Scenario, load_catalog
+from cachecost.ui.sources import SAMPLE_LOG
 from tests.simulator import simulate
-from ui.sources import SAMPLE_LOG
 
 _START = datetime(2026, 12, 13, 9, tzinfo=UTC).timestamp()
 _SAMPLE = {

@@ -4,10 +4,10 @@ from datetime import date
 
 from hypothesis import strategies as st
 
-from model import Scenario
-from model.blocks import Block
+from cachecost.model import Scenario
+from cachecost.model.scenario.blocks import Block
+from cachecost.ui.workspace import View, Workspace
 from tests.helpers import CATALOG
-from ui.workspace import View, Workspace
 
 
 def values(field):

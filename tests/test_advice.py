@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given, settings
 from pytest import approx
 
-from model import advise, estimate
-from model.agent_loop import compaction, fan_out_race, lookback, milestones, steps
-from model.ranking import rank_models
-from model.what_if import find_flips, levers, strategy_map
+from cachecost.model import advise, estimate
+from cachecost.model.analysis.agent_loop import compaction, fan_out_race, lookback, milestones, steps
+from cachecost.model.analysis.ranking import rank_models
+from cachecost.model.analysis.what_if import find_flips, levers, strategy_map
+from cachecost.ui.views import advice_text
 from tests.browser import ROOT
 from tests.helpers import (
     AGENT,
@@ -25,7 +26,6 @@ from tests.helpers import (
 from tests.random_scenarios import log_uniform, random_scenario
 from tests.simulator import simulate
 from tests.strategies import scenarios
-from ui import advice_text
 
 
 def advice_for(**inputs):

@@ -3,12 +3,12 @@ import gzip
 import pytest
 from pytest import approx
 
-from model.usage.reuse import Cause
+from cachecost.model.audit.reuse import Cause
+from cachecost.ui.sources import SAMPLE_LOG
+from cachecost.ui.views import audit_text
 from tests import sample_log
 from tests.helpers import CATALOG, CODING, JOB, audited, command, open_app, page_text, scenario
 from tests.simulator import simulate
-from ui import audit_text
-from ui.sources import SAMPLE_LOG
 
 HEADER = "time,model,input_tokens,cache_read,cache_write,task,prefix_hash\n"
 

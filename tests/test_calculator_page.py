@@ -1,9 +1,9 @@
 import pytest
 from pytest import approx
 
+from cachecost.ui import sources
+from cachecost.ui.charts.break_even import AXES, break_even_chart
 from tests.helpers import AGENT, JOB, open_app, open_scenario, page_text, priced
-from ui import sources
-from ui.charts.break_even import AXES, break_even_chart
 
 
 def test_it_opens_on_a_worked_example():

@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 from pytest import approx
 
-from model import InputError, estimate, load_catalog
+from cachecost.model import InputError, estimate, load_catalog
 from tests.helpers import CATALOG, DAY, scenario
 from tools import drift
 

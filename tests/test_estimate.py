@@ -4,7 +4,7 @@ import pytest
 import yaml
 from pytest import approx
 
-from model import InputError, Scenario, estimate
+from cachecost.model import InputError, Scenario, estimate
 from tests.helpers import AGENT, CATALOG, COLD_TASK, JOB, priced
 
 SUPPORT = {

@@ -3,12 +3,12 @@ from datetime import date
 import numpy as np
 import pytest
 
-from model import InputError
-from model.yaml_text import read_mapping
+from cachecost.model import InputError
+from cachecost.model.scenario.yaml_text import read_mapping
+from cachecost.ui.figures import money, percent
+from cachecost.ui.workspace import query_of, read_flat
 from tests.helpers import CATALOG, scenario
 from tools import input_reference
-from ui.figures import money, percent
-from ui.workspace import query_of, read_flat
 
 
 @pytest.mark.parametrize(

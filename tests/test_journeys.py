@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from cachecost.ui.sources import SAMPLE_LOG
 from tests.browser import drag, open_page, serve
-from ui.sources import SAMPLE_LOG
 
 expect.set_options(timeout=60_000)
 AGENT = "?model=claude-opus-5&priced_on=2027-01-02&prefix_tokens=6000&calls_per_task=12&tasks_per_day=200000&period=day"

@@ -6,18 +6,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from model import InputError, estimate
-from model.blocks import Block
-from model.layout import UNUSED_INPUTS, for_calculator, layout_of, price_layout, shares, warm_read
-from model.layout_search import review_layout, tenant_limit
-from model.switching import without
+from cachecost.model import InputError, estimate
+from cachecost.model.analysis.layout import UNUSED_INPUTS, for_calculator, layout_of, price_layout, shares, warm_read
+from cachecost.model.analysis.layout_search import review_layout, tenant_limit
+from cachecost.model.analysis.switching import without
+from cachecost.model.scenario.blocks import Block
+from cachecost.ui import sources
+from cachecost.ui.web.layout_editor import _row, edited
+from cachecost.ui.workspace import Workspace
 from tests import strategies
 from tests.helpers import AGENT, CATALOG, open_scenario, page_text, scenario
 from tests.random_scenarios import error_against_simulator, log_uniform, random_scenario
 from tests.simulator import block as simulated_block
-from ui import sources
-from ui.web.layout_editor import _row, edited
-from ui.workspace import Workspace
 
 OPUS = CATALOG["claude-opus-5"]
 STAMP = Block(name="Timestamp", tokens=20, varies="call")

@@ -5,15 +5,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from model import InputError, Scenario, estimate
-from model.curves import Axis
-from model.tokens import count, stretch_of
-from model.yaml_text import read_mapping
+from cachecost.model import InputError, Scenario, estimate
+from cachecost.model.analysis.break_even import Axis
+from cachecost.model.cache.tokens import count, stretch_of
+from cachecost.model.scenario.yaml_text import read_mapping
+from cachecost.ui.charts.break_even import break_even_chart
+from cachecost.ui.views import bill_tables, summary
+from cachecost.ui.workspace import View, query_of, read_flat
 from tests.helpers import CATALOG, scenario
 from tests.strategies import scenarios, workspaces
-from ui import bill_tables, summary
-from ui.charts.break_even import break_even_chart
-from ui.workspace import View, query_of, read_flat
 
 
 @settings(max_examples=500)

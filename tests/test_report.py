@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from PIL import Image
 from pytest import approx
 
-from model.before_after import before_after
-from model.blocks import Block
+from cachecost.model.analysis.before_after import before_after
+from cachecost.model.scenario.blocks import Block
+from cachecost.ui.report import Report
+from cachecost.ui.workspace import View, Workspace
 from tests.browser import ROOT
 from tests.helpers import AGENT, CATALOG, DAY, JOB, command, open_app, open_scenario, page_text, scenario
 from tests.strategies import scenarios
-from ui.report import Report
-from ui.workspace import View, Workspace
 
 HOSTILE = '=HYPERLINK("x") <img src=x onerror=alert(1)> **b** [a](http://evil.test) | $x$ @team'
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from model import InputError
-from model.divergence import compare_requests
-from model.request_layout import layout_from
-from readers.requests import read_pair
+from cachecost.model import InputError
+from cachecost.model.diff.divergence import compare_requests
+from cachecost.model.diff.request_layout import layout_from
+from cachecost.readers.requests import read_pair
 from tests.helpers import CATALOG, command, open_scenario, page_text
 
 POLICY = "Answer from the policy. " * 400

@@ -9,13 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from model import InputError
-from model.usage.audit import audit
-from readers import log_files
-from readers.logs import combined, read_stream
-from readers.usage_objects import Usage
+from cachecost.model import InputError
+from cachecost.model.audit.audit import audit
+from cachecost.readers import log_files
+from cachecost.readers.logs import combined, read_stream
+from cachecost.readers.usage_objects import Usage
+from cachecost.ui.views import audit_text
 from tests.helpers import CATALOG, DAY, audited, command
-from ui import audit_text
 
 
 def response(model, **usage):

@@ -12,8 +12,8 @@ from typing import Any
 
 from genai_prices import Usage, calc_price
 
-from model import Catalog, Model, load_catalog
-from model.rates import Rates, list_tariff
+from cachecost.model import Catalog, Model, load_catalog
+from cachecost.model.catalog.tariffs import Rates, list_tariff
 
 PROVIDER_IDS = {"xAI": "x-ai", "Moonshot": "moonshotai", "Z.ai": "zai", "Amazon Bedrock": "aws"}
 _WRITE_FIELDS = {"5m": "cache_write_mtok", "30m": "cache_write_mtok", "1h": "cache_write_1h_mtok"}

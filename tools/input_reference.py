@@ -4,11 +4,11 @@ import re
 
 import msgspec
 
-from model import Scenario
-from model.blocks import Block
-from model.inputs import Field, Inputs
-from ui.sources import ROOT
-from ui.workspace import View
+from cachecost.model import Scenario
+from cachecost.model.scenario.blocks import Block
+from cachecost.model.scenario.inputs import Field, Inputs
+from cachecost.ui.sources import ROOT
+from cachecost.ui.workspace import View
 
 PAGE = ROOT / "docs" / "inputs.md"
 _TABLES: dict[str, type[Inputs]] = {"scenario": Scenario, "view": View, "block": Block}

@@ -3,7 +3,7 @@
 import math
 from typing import Self
 
-from model.units import DAY, HOUR, rounded, show_number
+from ..model.scenario.units import DAY, HOUR, rounded, show_number
 
 _LARGE = ((1e12, "trillion"), (1e9, "billion"), (1e6, "million"))
 

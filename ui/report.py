@@ -3,12 +3,12 @@
 from typing import NamedTuple
 from urllib.parse import quote
 
-from model import Catalog, Estimate, estimate
-from model.advice import advise_on
-from model.before_after import BeforeAfter, before_after
-
-from . import advice_text, before_after_text, bill_tables, summary
+from ..model import Catalog, Estimate, estimate
+from ..model.analysis.advice import advise_on
+from ..model.analysis.before_after import BeforeAfter, before_after
+from .document import Verdict
 from .table import Table, markdown_text
+from .views import advice_text, before_after_text, bill_tables, summary
 from .workspace import Workspace
 
 MEDIA_TYPES = {
@@ -42,7 +42,7 @@ class Report(NamedTuple):
             return self._csv().encode("utf-8-sig")  # the mark tells spreadsheets that it is UTF-8
         return self._card(suffix)
 
-    def _verdict(self) -> summary.Verdict:
+    def _verdict(self) -> Verdict:
         """The comparison leads where there is one."""
         period = self.workspace.view.period
         own = summary.verdict(self.result, period)
@@ -91,8 +91,8 @@ class Report(NamedTuple):
         return "\r\n".join(table.csv() for table in tables)
 
     def _card(self, suffix: str) -> bytes:
-        from .card import card  # Altair and the renderer are slow to load, and text exports do without them
         from .charts.break_even import break_even_chart
+        from .render.card import card  # Altair and the renderer are slow to load, and text exports do without them
 
         view = self.workspace.view
         chart = break_even_chart(self.result, view.axis, view.period, "After" if self.comparison else "Now")

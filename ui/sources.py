@@ -5,11 +5,10 @@ import os
 from functools import cache, lru_cache
 from pathlib import Path
 
-from model import Catalog, Scenario, load_catalog
-from model.blocks import Block, Layout
-from model.layout import layout_of
-from model.yaml_text import read_mapping
-
+from ..model import Catalog, Scenario, load_catalog
+from ..model.analysis.layout import layout_of
+from ..model.scenario.blocks import Block, Layout
+from ..model.scenario.yaml_text import read_mapping
 from .workspace import read_flat
 
 ROOT = Path(__file__).parent.parent

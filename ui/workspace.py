@@ -7,14 +7,14 @@ from urllib.parse import parse_qsl, urlencode
 
 import yaml
 
-from model import Catalog, InputError, Scenario
-from model.blocks import MOST_BLOCKS, Block, Layout
-from model.cost import Period
-from model.curves import Axis
-from model.inputs import Input, Inputs, quoted, suggestion
-from model.plan import make_plan
-from model.scenario import MOST_TOKENS
-from model.units import COUNT, TOKENS
+from ..model import Catalog, InputError, Scenario
+from ..model.analysis.break_even import Axis
+from ..model.cache.plan import make_plan
+from ..model.estimate import Period
+from ..model.scenario.blocks import MOST_BLOCKS, Block, Layout
+from ..model.scenario.inputs import Input, Inputs, quoted, suggestion
+from ..model.scenario.scenario import MOST_TOKENS
+from ..model.scenario.units import COUNT, TOKENS
 
 VERSION = "1"
 MOST_KEYS = 400

@@ -4,12 +4,12 @@ from functools import cache
 
 import altair as alt
 
-from model.agent_loop import Step, milestones
-from model.plan import Plan
-
+from ...model.analysis.agent_loop import Step, milestones
+from ...model.cache.plan import Plan
 from .. import palette
+from ..document import Chart, Row, Spec
 from ..figures import amount, money
-from .base import Chart, Row, Spec, colours, finish, label, money_axis, rows_of
+from .base import colours, finish, label, money_axis, rows_of
 
 _KINDS = {"Read": palette.READ, "Written": palette.WRITE, "Fresh": palette.FRESH}
 _LINES = ("Uncached", "Prefix only", "Moving breakpoint")

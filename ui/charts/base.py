@@ -1,20 +1,12 @@
 """What the charts share. A spec is built once for each shape of chart; a slider changes only the rows."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import altair as alt
 
 from .. import palette
-
-Row = dict[str, Any]
-Spec = dict[str, Any]
-
-
-class Chart(NamedTuple):
-    spec: Spec
-    rows: list[Row]
-    description: str  # for people who cannot see it
+from ..document import Spec
 
 
 def rows_of(mark: str) -> alt.Chart:

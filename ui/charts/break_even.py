@@ -8,15 +8,15 @@ from typing import Any
 
 import altair as alt
 
-from model import Estimate
-from model.cost import Period
-from model.curves import Axis, break_even_curves
-from model.units import rounded
-
+from ...model import Estimate
+from ...model.analysis.break_even import Axis, break_even_curves
+from ...model.estimate import Period
+from ...model.scenario.units import rounded
 from .. import palette
+from ..document import Chart, Row, Spec
 from ..figures import amount, counted, money, percent, span
-from ..summary import comparable_period, ttl_label
-from .base import DURATION_AXIS, Chart, Row, Spec, colours, finish, label, money_axis, rows_of
+from ..views.summary import comparable_period, ttl_label
+from .base import DURATION_AXIS, colours, finish, label, money_axis, rows_of
 
 AXES: dict[Axis, str] = {
     "hit_rate": "Hit rate",

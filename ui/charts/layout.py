@@ -4,12 +4,12 @@ from functools import cache
 
 import altair as alt
 
-from model.layout import Share
-
+from ...model.analysis.layout import Share
 from .. import palette
+from ..document import Chart, Row, Spec
 from ..figures import amount
 from ..table import printable
-from .base import Chart, Row, Spec, colours, finish, label, names_axis, rows_of
+from .base import colours, finish, label, names_axis, rows_of
 
 _KINDS = {"Read": palette.READ, "Rewritten": palette.WRITE, "Fresh": palette.FRESH}
 

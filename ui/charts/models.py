@@ -4,13 +4,13 @@ from functools import cache
 
 import altair as alt
 
-from model import Model
-from model.cost import Period
-from model.ranking import Ranking
-
+from ...model import Model
+from ...model.analysis.ranking import Ranking
+from ...model.estimate import Period
 from .. import palette
+from ..document import Chart, Row, Spec
 from ..figures import money
-from .base import Chart, Row, Spec, colours, finish, money_axis, names_axis
+from .base import colours, finish, money_axis, names_axis
 
 _BILLS = ("Best strategy", "Uncached")
 

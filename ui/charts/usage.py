@@ -6,12 +6,12 @@ from functools import cache
 import altair as alt
 import numpy as np
 
-from model.units import DAY, HOUR, show_duration
-from model.usage.audit import Audit
-
+from ...model.audit.audit import Audit
+from ...model.scenario.units import DAY, HOUR, show_duration
 from .. import palette
+from ..document import Chart, Row, Spec
 from ..figures import money, percent, span
-from .base import DURATION_AXIS, Chart, Row, Spec, colours, finish, label, money_axis, rows_of
+from .base import DURATION_AXIS, colours, finish, label, money_axis, rows_of
 
 _STEPS = {
     60: "minute",

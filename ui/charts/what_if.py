@@ -4,14 +4,14 @@ from functools import cache
 
 import altair as alt
 
-from model import Estimate, Scenario
-from model.units import rounded, show_duration
-from model.what_if import levers, strategy_map
-
+from ...model import Estimate, Scenario
+from ...model.analysis.what_if import levers, strategy_map
+from ...model.scenario.units import rounded, show_duration
 from .. import palette
-from ..advice_text import describe, sentence_case
+from ..document import Chart, Row, Spec
 from ..figures import amount, money, percent
-from .base import Chart, Row, Spec, colours, finish, label, money_axis, names_axis, rows_of
+from ..views.advice_text import describe, sentence_case
+from .base import colours, finish, label, money_axis, names_axis, rows_of
 
 _SHORT = {"keepalive": "pings", "prefix-only": "prefix", "stagger": "1st"}
 

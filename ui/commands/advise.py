@@ -1,12 +1,18 @@
 """`cachecost advise`: the strategies on offer, cheapest first."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
-from model import advise
-from model.what_if import find_flips
+from ...model import advise
+from ...model.analysis.what_if import find_flips
+from .. import sources
+from ..views import advice_text, summary
+from .common import print_json, print_parts
+from .scenario_arguments import add_scenario, read_workspace
 
-from .. import advice_text, sources, summary
-from .common import print_json, print_parts, read_workspace
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    add_scenario(parser, "period")
 
 
 def run(options: Namespace) -> int:

@@ -2,22 +2,32 @@
 
 import os
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
-from model import InputError, Scenario
-
+from ...model import InputError, Scenario
 from .. import sources
 from ..figures import percent
 from ..workspace import Workspace
 from .common import print_json, print_parts
 
 
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument(
+        "paths", nargs="+", metavar="PATH", help="a log, export or response, gzipped or not, or a folder"
+    )
+    parser.add_argument(
+        "--min-hit-rate", metavar="SHARE", help="exit 1 if less than this share of prompt tokens was read"
+    )
+    parser.add_argument("--model", help="the model of records that name none")
+    parser.add_argument("--priced-on", metavar="DATE", help="the price date of records without a time (default: today)")
+
+
 def run(options: Namespace) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here multiplies matrices, and its threads start slowly
-    from model.usage.audit import audit
-    from readers.log_files import read_paths
-
-    from .. import audit_text
+    from ...model.audit.audit import audit
+    from ...readers.log_files import read_paths
+    from ..views import audit_text
 
     catalog, fields = sources.catalog(), Scenario.fields()
     try:

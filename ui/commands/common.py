@@ -1,45 +1,12 @@
-"""What the subcommands share: reading a scenario, and printing."""
+"""Printing, for the subcommands."""
 
 import json
 import textwrap
-from argparse import Namespace
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
-from model import Scenario
-from model.catalog_files import read_start
-from model.yaml_text import read_mapping
-
-from .. import sources
-from ..summary import Verdict
+from ..document import Verdict
 from ..table import Table, printable
-from ..workspace import View, Workspace, normal_keys, query_of, read_flat
-
-
-def read_workspace(options: Namespace) -> Workspace:
-    """From a file or link, with flags on top. The first bad value stops the command."""
-    flags = {
-        name: value for name in Scenario.fields() | View.fields() if (value := getattr(options, name, None)) is not None
-    }
-    workspace = _workspace(options.scenario or "", flags)
-    baseline = getattr(options, "baseline", None)
-    return workspace._replace(baseline=_workspace(baseline, {}).scenario) if baseline else workspace
-
-
-def _workspace(source: str, flags: dict[str, str]) -> Workspace:
-    flat: dict[str, Any] = {}
-    if "=" in source and ("?" in source or "&" in source):
-        flat = query_of(source)
-    elif source:
-        flat = read_mapping(read_start(Path(source)), source)
-    flat, catalog, stand_in = normal_keys(flat), sources.catalog(), sources.preset()
-    workspace, problems = read_flat(flat | flags, catalog, stand_in)
-    if problems:
-        raise problems[0]
-    if workspace.baseline and flags:  # it is stored as differences from the scenario, and flags must not move it
-        return workspace._replace(baseline=read_flat(flat, catalog, stand_in)[0].baseline)
-    return workspace
 
 
 def print_json(value: dict[str, Any]) -> None:

@@ -1,16 +1,26 @@
 """`cachecost diff`: where the second of two requests stops matching the first."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from model.catalog_files import read_start
-from model.divergence import compare_requests
-from readers.requests import MOST_BYTES, read_pair
-
-from .. import diff_text, sources
+from ...model.catalog.files import read_start
+from ...model.diff.divergence import compare_requests
+from ...readers.requests import MOST_BYTES, read_pair
+from .. import sources
 from ..table import printable
+from ..views import diff_text
 from ..workspace import View
 from .common import print_json, print_parts
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument("first", metavar="A.json")
+    parser.add_argument("second", metavar="B.json")
+    parser.add_argument("--reported-tokens", metavar="TOKENS", help=View.fields()["reported_tokens"].input.help)
+    parser.add_argument(
+        "--prefix-only", action="store_true", help="exit 0 if they differ only behind the cached prefix"
+    )
 
 
 def run(options: Namespace) -> int:

@@ -1,13 +1,19 @@
 """`cachecost estimate`: the bill with and without caching."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from typing import get_args
 
-from model import estimate
-from model.cost import Period
+from ...model import estimate
+from ...model.estimate import Period
+from .. import sources
+from ..views import bill_tables, summary
+from .common import print_json, print_parts
+from .scenario_arguments import add_scenario, read_workspace
 
-from .. import bill_tables, sources, summary
-from .common import print_json, print_parts, read_workspace
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    add_scenario(parser, "period")
 
 
 def run(options: Namespace) -> int:

@@ -1,13 +1,18 @@
 """`cachecost report`: a card, Markdown or CSV in a file."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from model import InputError
-
+from ...model import InputError
 from .. import sources
 from ..report import MEDIA_TYPES, Report
-from .common import read_workspace
+from .scenario_arguments import add_scenario, read_workspace
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="a .png, .svg, .pdf, .md or .csv file")
+    parser.add_argument("--baseline", metavar="SCENARIO", help="a YAML file or link to compare with")
+    add_scenario(parser, "title", "period", "axis")
 
 
 def run(options: Namespace) -> int:

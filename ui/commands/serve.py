@@ -1,8 +1,13 @@
 """`cachecost` alone: serve the app."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from .. import sources
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--host", default="localhost", help="the address to serve on (default: localhost)")
+    parser.add_argument("--port", type=int, help="the port to serve on (default: the first free one from 8501)")
 
 
 def run(options: Namespace) -> int:

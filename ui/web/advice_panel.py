@@ -2,11 +2,10 @@
 
 import streamlit as st
 
-from model.advice import Advice
-from model.cost import Period
-
-from .. import advice_text
+from ...model.analysis.advice import Advice
+from ...model.estimate import Period
 from ..charts.what_if import levers_chart, strategy_map_chart
+from ..views import advice_text
 from . import show, state
 
 

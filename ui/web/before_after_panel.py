@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from model import InputError
-from model.before_after import before_after
-
-from .. import before_after_text, sources
+from ...model import InputError
+from ...model.analysis.before_after import before_after
+from .. import sources
+from ..views import before_after_text
 from ..workspace import Workspace
 from . import controls, show, state
 

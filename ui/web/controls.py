@@ -8,10 +8,9 @@ from typing import Any
 
 import streamlit as st
 
-from model import Scenario
-from model.inputs import Field
-from model.units import DURATION, HOUR, PRICE, SHARE, TOKENS, rounded
-
+from ...model import Scenario
+from ...model.scenario.inputs import Field
+from ...model.scenario.units import DURATION, HOUR, PRICE, SHARE, TOKENS, rounded
 from ..workspace import View
 from . import show, state
 

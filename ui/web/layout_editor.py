@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 import streamlit as st
 
-from model import InputError, Model
-from model.blocks import AT_SCENARIO_TTL, MOST_BLOCKS, Block, Layout
-
+from ...model import InputError, Model
+from ...model.scenario.blocks import AT_SCENARIO_TTL, MOST_BLOCKS, Block, Layout
 from . import show, state
 
 _VARIES = {

@@ -4,8 +4,7 @@ from datetime import date
 
 import streamlit as st
 
-from model import Model
-
+from ...model import Model
 from . import show, state
 
 

@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from model import InputError
-from model.divergence import Comparison, compare_requests
-from model.layout import within_limit
-from model.request_layout import layout_from
-from model.switching import on_model
-from readers.requests import MOST_BYTES, read_pair
-
-from .. import diff_text, sources
-from ..summary import Verdict
+from ...model import InputError
+from ...model.analysis.layout import within_limit
+from ...model.analysis.switching import on_model
+from ...model.diff.divergence import Comparison, compare_requests
+from ...model.diff.request_layout import layout_from
+from ...readers.requests import MOST_BYTES, read_pair
+from .. import sources
+from ..document import Verdict
+from ..views import diff_text
 from . import controls, show, state
 
 _NAMES = ("First request", "Second request")

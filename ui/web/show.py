@@ -9,12 +9,10 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
-from model.text_change import Excerpt
-
+from ...model.diff.text_change import Excerpt
 from .. import palette
-from ..charts.base import Chart
+from ..document import Chart, Verdict
 from ..figures import Figure
-from ..summary import Verdict
 from ..table import Table, printable
 from . import state
 

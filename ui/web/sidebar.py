@@ -2,13 +2,12 @@
 
 import streamlit as st
 
-from model import InputError, Model, estimate
-from model.catalog import Ttl
-from model.units import show_duration, show_share
-
+from ...model import InputError, Model, estimate
+from ...model.catalog.schema import Ttl
+from ...model.scenario.units import show_duration, show_share
 from .. import sources
 from ..figures import percent
-from ..summary import ttl_label
+from ..views.summary import ttl_label
 from . import controls, show, state
 
 _MAIN_SLIDERS = ("prefix_tokens", "volatile_tokens", "output_tokens", "calls_per_task", "tasks_per_day")

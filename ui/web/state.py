@@ -4,10 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from model import InputError, Scenario
-from model.switching import layout_on, on_model, on_ttl
-from model.yaml_text import read_mapping
-
+from ...model import InputError, Scenario
+from ...model.analysis.switching import layout_on, on_model, on_ttl
+from ...model.scenario.yaml_text import read_mapping
 from .. import sources
 from ..workspace import Workspace, read_flat
 

@@ -7,15 +7,14 @@ from typing import BinaryIO, NamedTuple
 
 import streamlit as st
 
-from model import InputError
-from model.usage.audit import Audit, audit
-from model.usage.billing import NO_MODEL
-from model.usage.log import Log
-from readers.logs import combined, read_stream
-
+from ...model import InputError
+from ...model.audit.audit import Audit, audit
+from ...model.audit.billing import NO_MODEL
+from ...model.audit.log import Log
+from ...readers.logs import combined, read_stream
 from .. import sources
-from ..charts.base import Chart
 from ..charts.usage import gaps_chart, time_chart
+from ..document import Chart
 from . import state
 
 _UPLOADS = ("usage_files", "usage_folder")

@@ -1,0 +1,5 @@
+"""Gives a checkout the package name that an install has, so that everything is `cachecost.*` in every process."""
+
+from pathlib import Path
+
+__path__ = [str(Path(__file__).parent)]

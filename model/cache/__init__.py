@@ -1,0 +1,1 @@
+"""What a cache does with traffic: hit chances and token counts."""

@@ -1,0 +1,1 @@
+"""Models, their prices and their cache rules."""

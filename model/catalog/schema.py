@@ -1,0 +1,222 @@
+"""What the catalog knows about a model. Providers differ through these fields, never by name in code."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import date
+from typing import Annotated, Literal
+
+import msgspec
+
+from ..scenario.inputs import InputError, quoted, suggestion
+from ..scenario.units import parse_duration
+
+Price = Annotated[float, msgspec.Meta(ge=0, le=100_000)]
+Factor = Annotated[float, msgspec.Meta(gt=0, le=100)]
+Tokens = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
+Positive = Annotated[int, msgspec.Meta(ge=1, le=10**9)]
+
+_SNAPSHOT_SUFFIX = re.compile(r"([-@]20\d\d-?\d\d-?\d\d)?(-v\d+(:\d+)?)?(\[1m\])?$")
+
+
+class Seconds(float):
+    """Written as a duration in the catalog."""
+
+
+class Share(float):
+    """Written as a share in the catalog."""
+
+
+class Day(date):
+    """Written as any unambiguous date in the catalog."""
+
+
+class _Facts(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class Ttl(_Facts, kw_only=True):
+    """One way to cache. Without a `lifetime`, its name is its lifetime."""
+
+    name: str = ""
+    lifetime: Seconds = Seconds(0)
+    renews: bool = True
+    linger: Seconds = Seconds(0)  # cover that a read adds to an entry that does not renew
+    best_effort: bool = False
+    miss_rate: Share = Share(0)
+    free_writes: bool = False  # without a write price, a write costs the input price
+    stored: bool = False  # a cache object: created by its own request, and rented by the hour
+    unconfirmed: str = ""
+
+    @property
+    def adjustable(self) -> bool:
+        return self.best_effort or self.stored
+
+    @property
+    def pingable(self) -> bool:
+        return self.renews and not self.best_effort
+
+
+class Mode(_Facts, kw_only=True):
+    """A way of buying calls that scales their prices: batch, flex, fast, priority or regional."""
+
+    factor: Factor
+    read_factor: Factor | None = None
+    caches: bool = True
+    note: str = ""
+
+
+class ListPrices(_Facts, kw_only=True):
+    input: Annotated[float, msgspec.Meta(gt=0, le=100_000)]
+    output: Price
+    read: Price
+    write: dict[str, Price] = {}
+    read_by_ttl: dict[str, Price] = {}
+
+
+class LongContext(ListPrices, kw_only=True):
+    above_tokens: Positive
+
+
+class DatedPrices(ListPrices, kw_only=True):
+    """In force from `start` until the next entry starts."""
+
+    start: Day = msgspec.field(name="from", default=Day(1, 1, 1))
+    long_context: LongContext | None = None
+    storage_per_hour: Price | None = None
+    off_peak_factor: Factor = 1
+
+
+class Coming(_Facts, kw_only=True):
+    on: Day
+    what: str
+
+
+class Model(_Facts, kw_only=True):
+    id: str
+    name: str
+    provider: str
+    source: str
+    url: str = ""
+    checked_on: Day | None = None
+    listed: bool = True
+    retires_on: Day | None = None
+    coming: Coming | None = None
+    aliases: list[str] = []
+    id_prefixes: list[str] = []
+    regional_prefixes: list[str] = []
+
+    usd_per_mtok: Annotated[list[DatedPrices], msgspec.Meta(min_length=1)]
+    modes: dict[Literal["batch", "flex", "fast", "priority", "regional"], Mode] = {}
+    peak_hours_utc: list[Annotated[int, msgspec.Meta(ge=0, le=23)]] = []
+    context_window: Positive | None = None
+    max_input_tokens: Positive | None = None
+
+    caching: Literal["opt_in", "default_on", "by_key", "automatic"]
+    ttls: Annotated[dict[str, Ttl], msgspec.Meta(min_length=1)]
+    mixed_ttls: bool = False
+    min_tokens: Tokens
+    step_tokens: Positive = 1
+    max_cached_tokens: Positive | None = None
+    fresh_tail_tokens: Tokens = 0
+    max_breakpoints: Positive | None = None
+    lookback_blocks: Positive | None = None
+    lookback_merges_tool_runs: bool = False
+
+    unconfirmed: list[str] = []
+    notes: list[str] = []
+
+    def __post_init__(self) -> None:
+        for name, ttl in self.ttls.items():
+            ttl.name = name
+            ttl.lifetime = ttl.lifetime or Seconds(_seconds_in(name) or 0)
+            if ttl.lifetime < 1:
+                raise ValueError(f"ttls.{name} needs a lifetime, or a name such as 5m")
+        self.ttls = dict(sorted(self.ttls.items(), key=lambda item: item[1].lifetime))
+        starts = [prices.start for prices in self.usd_per_mtok]
+        if starts != sorted(set(starts)):
+            raise ValueError("usd_per_mtok must be in the order of its `from` dates, each date once")
+        for prices in self.usd_per_mtok:
+            self._check_prices(prices)
+
+    def _check_prices(self, prices: DatedPrices) -> None:
+        for tier in filter(None, (prices, prices.long_context)):
+            for name in (tier.write.keys() | tier.read_by_ttl.keys()) - self.ttls.keys():
+                raise ValueError(f"usd_per_mtok prices the TTL {name}, which ttls does not list")
+            for name, ttl in self.ttls.items():
+                if name not in tier.write and not ttl.free_writes:
+                    raise ValueError(f"usd_per_mtok has no write price for the TTL {name}")
+        if prices.storage_per_hour is None and any(ttl.stored for ttl in self.ttls.values()):
+            raise ValueError("usd_per_mtok has no storage_per_hour for the stored cache")
+
+    @property
+    def caching_choices(self) -> tuple[str, ...]:
+        """The values that a scenario's `caching` may take."""
+        return {"automatic": ("on",), "default_on": ("on", "off", "default")}.get(self.caching, ("on", "off"))
+
+    @property
+    def takes_markers(self) -> bool:
+        return self.caching in ("opt_in", "default_on")
+
+    def prices_on(self, day: date) -> DatedPrices:
+        for prices in reversed(self.usd_per_mtok):
+            if prices.start <= day:
+                return prices
+        raise InputError("priced_on", f"{self.name} has no prices before {self.usd_per_mtok[0].start}.")
+
+    def find_ttl(self, name: str | None) -> Ttl | None:
+        """By name or by length (`60m` is `1h`); the shortest if no name is given."""
+        if name is None:
+            return next(iter(self.ttls.values()))
+        if name.lower() in self.ttls:
+            return self.ttls[name.lower()]
+        return next((ttl for ttl in self.ttls.values() if ttl.lifetime == _seconds_in(name)), None)
+
+    def ttl(self, name: str | None, field: str = "ttl") -> Ttl:
+        ttl = self.find_ttl(name)
+        if ttl is None:
+            raise InputError(field, f"{self.name} offers {' and '.join(self.ttls)}, not {quoted(name)}.")
+        return ttl
+
+
+def _seconds_in(name: str) -> float | None:
+    try:
+        return parse_duration(name)
+    except ValueError:
+        return None
+
+
+class Catalog:
+    def __init__(self, models: Iterable[Model]) -> None:
+        self._models = list(models)
+        self._by_name = {alias.lower(): model for model in self._models for alias in model.aliases}
+        self._by_name |= {model.id.lower(): model for model in self._models}
+
+    def __iter__(self) -> Iterator[Model]:
+        return iter(self._models)
+
+    def get(self, name: str) -> Model | None:
+        return self._by_name.get(name.lower())
+
+    def __getitem__(self, name: str) -> Model:
+        model = self.get(name)
+        if model is None:
+            known = [model.id for model in self._models]
+            raise InputError("model", f"{quoted(name)} is not in the catalog.{suggestion(name, known)}")
+        return model
+
+    def current(self, day: date) -> list[Model]:
+        return [m for m in self if m.listed and m.usd_per_mtok[0].start <= day < (m.retires_on or date.max)]
+
+    def identify(self, logged: str) -> tuple[Model, bool] | None:
+        """The model behind an id in a log or request, and whether that id names a regional endpoint.
+
+        Only a vendor prefix and a snapshot date are ignored, so a model is never taken for its neighbour.
+        """
+        logged = logged.strip().lower()[:200]
+        cuts = [0] + [match.end() for match in re.finditer(r"[./]", logged)]
+        for name in (logged, _SNAPSHOT_SUFFIX.sub("", logged, count=1)):
+            for cut in cuts:
+                model, prefix = self._by_name.get(name[cut:]), name[:cut]
+                if model and prefix in ("", *model.id_prefixes, *model.regional_prefixes):
+                    return model, prefix in model.regional_prefixes
+        return None

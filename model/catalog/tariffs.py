@@ -1,0 +1,121 @@
+"""The one place where tokens become dollars."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from ..scenario.inputs import InputError
+from ..scenario.scenario import Scenario
+from .schema import DatedPrices, ListPrices, Mode, Model
+
+MILLION = 1e6
+Amount = TypeVar("Amount", bound=Any)  # a float, or an array with one entry for each call in a log
+
+
+class Usage(NamedTuple, Generic[Amount]):
+    """Tokens by how they are billed. Writes are split by TTL."""
+
+    read: Amount
+    write: Mapping[str, Amount]
+    fresh: Amount
+    output: Amount
+
+
+class Rates(NamedTuple, Generic[Amount]):
+    """Dollars per million tokens. A write price replaces the input price; it is not added to it."""
+
+    input: Amount
+    output: Amount
+    read: Amount
+    write: dict[str, Amount]
+    storage_per_hour: float
+
+    def dollars(self, usage: Usage[Amount]) -> tuple[Amount, Amount, Amount, Amount]:
+        """For reads, writes, fresh input and output."""
+        written = usage.read * 0
+        for ttl, tokens in usage.write.items():
+            written = written + tokens * self.write[ttl]
+        return (
+            usage.read * self.read / MILLION,
+            written / MILLION,
+            usage.fresh * self.input / MILLION,
+            usage.output * self.output / MILLION,
+        )
+
+    def cost(self, usage: Usage[Amount]) -> Amount:
+        read, write, fresh, output = self.dollars(usage)
+        total: Amount = read + write + fresh + output
+        return total
+
+    def rent(self, token_hours: float) -> float:
+        return token_hours * self.storage_per_hour / MILLION
+
+    def in_mode(self, mode: Mode) -> "Rates[Amount]":
+        scaled = self.scaled(mode.factor)
+        if not mode.caches:
+            return scaled._replace(read=scaled.input, write=dict.fromkeys(self.write, scaled.input))
+        read = self.read * (mode.read_factor or mode.factor)
+        return scaled._replace(read=read, storage_per_hour=self.storage_per_hour)
+
+    def scaled(self, factor: float) -> "Rates[Amount]":
+        write = {ttl: price * factor for ttl, price in self.write.items()}
+        return Rates(
+            self.input * factor, self.output * factor, self.read * factor, write, self.storage_per_hour * factor
+        )
+
+
+class Tariff(NamedTuple):
+    """A long-context tier prices the whole call, and is chosen from the whole prompt, cached tokens included."""
+
+    base: Rates[float]
+    long_context: Rates[float]
+    above_tokens: float
+
+    def at(self, prompt_tokens: float) -> Rates[float]:
+        return self.long_context if prompt_tokens > self.above_tokens else self.base
+
+    def adjusted(self, modes: Iterable[Mode], factor: float) -> "Tariff":
+        base, long_context = self.base, self.long_context
+        for mode in modes:
+            base, long_context = base.in_mode(mode), long_context.in_mode(mode)
+        return Tariff(base.scaled(factor), long_context.scaled(factor), self.above_tokens)
+
+
+def list_tariff(model: Model, prices: DatedPrices, ttl: str) -> Tariff:
+    def rates(tier: ListPrices) -> Rates[float]:
+        write = {name: tier.write.get(name, tier.input) for name in model.ttls}
+        return Rates(tier.input, tier.output, tier.read_by_ttl.get(ttl, tier.read), write, prices.storage_per_hour or 0)
+
+    base, tier = rates(prices), prices.long_context
+    return Tariff(base, rates(tier), tier.above_tokens) if tier else Tariff(base, base, math.inf)
+
+
+def scenario_tariff(scenario: Scenario, model: Model, ttl: str) -> Tariff:
+    """List prices, then the scenario's own prices, then batch, then the discount."""
+    tariff = list_tariff(model, model.prices_on(scenario.priced_on), ttl)
+    if (scenario.input_price, scenario.output_price, scenario.read_price, scenario.write_price) != (None,) * 4:
+        base, long_context = (_overridden(rates, tariff.base, scenario, ttl) for rates in tariff[:2])
+        tariff = Tariff(base, long_context, tariff.above_tokens)
+    if scenario.batch and "batch" not in model.modes:
+        raise InputError("batch", f"the catalog has no batch price for {model.name}.")
+    if scenario.batch or scenario.discount:
+        tariff = tariff.adjusted([model.modes["batch"]] if scenario.batch else [], 1 - scenario.discount)
+    return tariff
+
+
+def _overridden(rates: Rates[float], base: Rates[float], scenario: Scenario, ttl: str) -> Rates[float]:
+    """An override replaces the base price; a long-context price keeps its ratio to that."""
+    follow = 1 if scenario.input_price is None else scenario.input_price / base.input
+
+    def price(listed: float, listed_base: float, own: float | None, otherwise: float) -> float:
+        if own is None:
+            return listed * otherwise
+        return own * (listed / listed_base) if listed_base else own
+
+    return Rates(
+        price(rates.input, base.input, scenario.input_price, 1),
+        price(rates.output, base.output, scenario.output_price, 1),
+        price(rates.read, base.read, scenario.read_price, follow),
+        {name: price(listed, base.write[ttl], scenario.write_price, follow) for name, listed in rates.write.items()},
+        rates.storage_per_hour,
+    )

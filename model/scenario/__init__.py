@@ -1,0 +1,1 @@
+"""What a user says about a workload: inputs, their units, and the prompt as blocks."""

@@ -1,0 +1,1 @@
+"""A document as a page, terminal text, Markdown, CSV, a card or an HTML file."""

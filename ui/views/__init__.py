@@ -1,0 +1,1 @@
+"""Results in, one document out. No arithmetic."""
