@@ -6,17 +6,29 @@ shared:
   id_prefixes: [qwen/, dashscope/]
   caching: automatic  # the implicit cache; markers choose the explicit one instead
   min_tokens: 1024
+  tokenizer: qwen
+  how_to_ping: Resend the cached prompt with its marker and the smallest output limit.
   max_breakpoints: 4
   lookback_blocks: 20
   ttls:
-    5m: {}
-    auto: {lifetime: 5m, miss_rate: 15%, best_effort: true, free_writes: true}
+    5m:
+      how_to: 'Put cache_control: {"type": "ephemeral"} on the last block to cache. That switches the implicit cache off.'
+    auto:
+      lifetime: 5m
+      lifetime_range: [2m, 12m]
+      miss_rate: 15%
+      miss_range: [4%, 40%]
+      best_effort: true
+      free_writes: true
+      how_to: Send no cache_control markers, and the implicit cache applies.
   notes: ["An entry can be read only once the response that wrote it has ended."]
 models:
   qwen4-max:
     name: Qwen 4 Max
     context_window: 991808
-    ttls: {1h: {}}
+    ttls:
+      1h:
+        how_to: Put a cache_control marker with a 1h TTL on the last block to cache. That switches the implicit cache off.
     unconfirmed:
       - Prices come from one dataset, and implicit reads are taken to cost the same as explicit ones.
       - The minimum length (1,024 tokens) and renewal on a hit are assumed from Qwen 3.

@@ -7,14 +7,24 @@ shared:
   regional_prefixes: [us.anthropic., eu.anthropic., au.anthropic., jp.anthropic., apac.anthropic.]
   caching: opt_in
   ttls:
-    5m: {}
-    1h: {}
+    5m:
+      how_to: 'Put cache_control: {"type": "ephemeral"} on the last block to cache.'
+    1h:
+      how_to: 'Put cache_control: {"type": "ephemeral", "ttl": "1h"} on the last block to cache, ahead of any 5m marker.'
+  how_to_ping: >-
+    Resend the cached prompt with max_tokens: 0, the same thinking and effort settings, and a placeholder message after
+    the marker. It is refused with streaming, manual thinking, structured output or a forced tool, and in a batch.
+  tokenizer: claude-4.7
   mixed_ttls: true
   max_breakpoints: 4
   lookback_blocks: 20
   lookback_merges_tool_runs: true
   modes:
-    batch: {factor: 0.5, note: "Hits inside a batch are best effort, from 30% to 98%."}
+    batch:
+      factor: 0.5
+      miss_rate: 36%
+      miss_range: [2%, 70%]
+      note: Hits inside a batch are best effort, from 30% to 98%.
     priority: {factor: 1}  # a commitment at list prices
     regional: {factor: 1.1}
 models:
@@ -93,6 +103,7 @@ models:
       - {input: 5, output: 25, read: 0.5, write: {5m: 6.25, 1h: 10}}
   claude-opus-4-6:
     name: Claude Opus 4.6
+    tokenizer: claude-4.6
     context_window: 1000000
     aliases: [claude-opus-4.6, claude-4.6-opus]
     min_tokens: 4096
@@ -127,6 +138,7 @@ models:
       - {input: 2, output: 10, read: 0.2, write: {5m: 2.5, 1h: 4}}
   claude-sonnet-4-6:
     name: Claude Sonnet 4.6
+    tokenizer: claude-4.6
     context_window: 1000000
     aliases: [claude-sonnet-4.6, claude-4.6-sonnet]
     min_tokens: 1024
@@ -146,6 +158,7 @@ models:
          long_context: {above_tokens: 100000, input: 0.5, output: 2.5, read: 0.05, write: {5m: 0.625, 1h: 1}}}
   claude-haiku-4-5:
     name: Claude Haiku 4.5
+    tokenizer: claude-4.6
     context_window: 200000
     aliases: [claude-haiku-4.5, claude-4.5-haiku]
     min_tokens: 4096
@@ -155,6 +168,7 @@ models:
   # Older models, kept so that logs can be priced.
   claude-opus-4-5:
     name: Claude Opus 4.5
+    tokenizer: claude-4.6
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
@@ -164,6 +178,7 @@ models:
       - {input: 5, output: 25, read: 0.5, write: {5m: 6.25, 1h: 10}}
   claude-sonnet-4-5:
     name: Claude Sonnet 4.5
+    tokenizer: claude-4.6
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
@@ -174,6 +189,7 @@ models:
          long_context: {above_tokens: 200000, input: 6, output: 22.5, read: 0.6, write: {5m: 7.5, 1h: 12}}}
   claude-opus-4-1:
     name: Claude Opus 4.1
+    tokenizer: claude-4.6
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
@@ -184,6 +200,7 @@ models:
       - {input: 15, output: 75, read: 1.5, write: {5m: 18.75, 1h: 30}}
   claude-opus-4:
     name: Claude Opus 4
+    tokenizer: claude-4.6
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
@@ -194,6 +211,7 @@ models:
       - {input: 15, output: 75, read: 1.5, write: {5m: 18.75, 1h: 30}}
   claude-sonnet-4:
     name: Claude Sonnet 4
+    tokenizer: claude-4.6
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
@@ -204,6 +222,7 @@ models:
       - {input: 3, output: 15, read: 0.3, write: {5m: 3.75, 1h: 6}}
   claude-3-7-sonnet:
     name: Claude Sonnet 3.7
+    tokenizer: claude-4.6
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
@@ -214,6 +233,7 @@ models:
       - {input: 3, output: 15, read: 0.3, write: {5m: 3.75, 1h: 6}}
   claude-3-5-sonnet:
     name: Claude Sonnet 3.5
+    tokenizer: claude-4.6
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
@@ -224,6 +244,7 @@ models:
       - {input: 3, output: 15, read: 0.3, write: {5m: 3.75, 1h: 6}}
   claude-3-5-haiku:
     name: Claude Haiku 3.5
+    tokenizer: claude-4.6
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
@@ -234,6 +255,7 @@ models:
       - {input: 0.8, output: 4, read: 0.08, write: {5m: 1, 1h: 1.6}}
   claude-3-opus:
     name: Claude Opus 3
+    tokenizer: claude-4.6
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
@@ -244,6 +266,7 @@ models:
       - {input: 15, output: 75, read: 1.5, write: {5m: 18.75, 1h: 30}}
   claude-3-sonnet:
     name: Claude Sonnet 3
+    tokenizer: claude-4.6
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
@@ -253,6 +276,7 @@ models:
       - {input: 3, output: 15, read: 0.3, write: {5m: 3.75, 1h: 6}}
   claude-3-haiku:
     name: Claude Haiku 3
+    tokenizer: claude-4.6
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2

@@ -5,7 +5,11 @@ shared:
   url: https://aws.amazon.com/bedrock/pricing/
   caching: opt_in
   ttls:
-    5m: {free_writes: true}
+    5m:
+      free_writes: true
+      how_to: 'Add a {"cachePoint": {"type": "default"}} block after the system text or message to cache.'
+  how_to_ping: Resend the cached prompt with its cachePoint and the smallest output limit.
+  tokenizer: nova
   min_tokens: 1000
   max_cached_tokens: 20000
   max_breakpoints: 4

@@ -6,8 +6,16 @@ shared:
   id_prefixes: [deepseek/]
   caching: automatic
   ttls:
-    auto: {lifetime: 4h, miss_rate: 3%, best_effort: true, free_writes: true}
+    auto:
+      lifetime: 4h
+      lifetime_range: [1h, 16h]
+      miss_rate: 3%
+      miss_range: [1%, 9%]
+      best_effort: true
+      free_writes: true
+      how_to: There is nothing to set. Keep the unchanging text at the start of the prompt.
   min_tokens: 64
+  tokenizer: deepseek
   peak_hours_utc: [1, 2, 3, 6, 7, 8, 9]  # Monday to Friday
   unconfirmed: [The 64-token minimum dates from 2024.]
   notes:

@@ -6,9 +6,17 @@ shared:
   id_prefixes: [google/, models/, gemini/]
   caching: automatic
   min_tokens: 4096
+  tokenizer: gemini
   ttls:
     # No lifetime is published. One user measured 98%, 83% and 74% hits at gaps up to 1, 3 and 5 minutes.
-    auto: {lifetime: 5m, miss_rate: 15%, best_effort: true, free_writes: true}
+    auto:
+      lifetime: 5m
+      lifetime_range: [2m, 12m]
+      miss_rate: 15%
+      miss_range: [4%, 40%]
+      best_effort: true
+      free_writes: true
+      how_to: There is nothing to set. Keep the unchanging text at the start of the prompt.
   modes:
     batch: {factor: 0.5}
     flex: {factor: 0.5}
@@ -25,6 +33,7 @@ families:
         stored: true
         free_writes: true
         unconfirmed: The storage price is second-hand, and creation is billed as input, as on Vertex AI.
+        how_to: Create a cache object with caches.create and a ttl, then name it as cached_content in each request. That switches implicit caching off.
 models:
   gemini-4-carbon:
     name: Gemini 4 Carbon

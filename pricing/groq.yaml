@@ -5,7 +5,11 @@ shared:
   id_prefixes: [groq/]
   caching: automatic
   ttls:
-    2h: {free_writes: true}
+    2h:
+      free_writes: true
+      how_to: There is nothing to set. Keep the unchanging text at the start of the prompt.
+  how_to_ping: Resend the cached prompt with the smallest output limit.
+  tokenizer: openai
   min_tokens: 1024
   unconfirmed: ["The minimum length is not published; 1,024 tokens is assumed."]
   modes:

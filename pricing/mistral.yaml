@@ -6,8 +6,16 @@ shared:
   id_prefixes: [mistralai/, mistral/]
   caching: by_key
   ttls:
-    auto: {lifetime: 5m, miss_rate: 10%, best_effort: true, free_writes: true}
+    auto:
+      lifetime: 5m
+      lifetime_range: [2m, 12m]
+      miss_rate: 10%
+      miss_range: [3%, 30%]
+      best_effort: true
+      free_writes: true
+      how_to: Send the same prompt_cache_key with every request that shares the prefix.
   min_tokens: 64
+  tokenizer: mistral
   step_tokens: 64
   modes:
     batch: {factor: 0.5}

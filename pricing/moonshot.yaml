@@ -6,8 +6,12 @@ shared:
   id_prefixes: [moonshotai/, moonshot/]
   caching: automatic
   ttls:
-    5m: {}
-    1h: {}
+    5m:
+      how_to: There is nothing to set. Keep the unchanging text at the start of the prompt.
+    1h:
+      how_to: Ask for the 1h TTL at the top level of the request. Markers inside messages are ignored.
+  how_to_ping: Resend the cached prompt with the smallest output limit.
+  tokenizer: kimi
   min_tokens: 1024
   unconfirmed:
     - The minimum length is not published; 1,024 tokens is assumed.

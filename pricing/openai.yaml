@@ -5,6 +5,7 @@ shared:
   url: https://developers.openai.com/api/docs/pricing
   id_prefixes: [openai/]
   min_tokens: 1024
+  tokenizer: openai
   modes:
     batch: {factor: 0.5}
     flex: {factor: 0.5}
@@ -15,18 +16,43 @@ families:
     caching: default_on
     max_breakpoints: 4
     ttls:
-      30m: {}
+      30m:
+        how_to: 'Set prompt_cache_options.mode to "explicit" and put a prompt_cache_breakpoint after the text to cache.'
       12h:
         renews: false
         linger: 30m
         unconfirmed: A read is taken to add 30 minutes of cover, not to restart the 12-hour clock.
+        how_to: 'On the Responses API, set prompt_cache_options.ttl to "12h" and put a prompt_cache_breakpoint after the text to cache.'
+    how_to_ping: >-
+      Resend the cached prompt with prompt_cache_options.prewarm set to true, and the same tools, effort and service tier.
+      What a ping on a warm entry costs is not confirmed; it is priced as a read.
     unconfirmed: [Lifetimes are taken to run from the start of a request; concurrent requests are taken to miss.]
     notes: [The 12h lifetime is offered on the Responses API only. Both lifetimes are minimums.]
   free_writes:
     caching: automatic
     ttls:
       # 3.3% of GPT-5.4 and 5.5 calls in public Codex logs missed inside the lifetime.
-      auto: {lifetime: 30m, miss_rate: 3.3%, best_effort: true, free_writes: true}
+      auto:
+        lifetime: 30m
+        lifetime_range: [10m, 90m]
+        miss_rate: 3.3%
+        miss_range: [1%, 10%]
+        best_effort: true
+        free_writes: true
+        how_to: 'Caching is automatic. Send one prompt_cache_key for each prefix, with prompt_cache_retention set to "24h".'
+    unconfirmed: ["The minimum length varies with request settings; 1,024 tokens is assumed."]
+  in_memory:  # models with no extended retention
+    caching: automatic
+    ttls:
+      # 5 to 10 idle minutes. One user's GPT-5.4 mini read 64% of tokens at such gaps, and 9% at longer ones.
+      auto:
+        lifetime: 7m
+        lifetime_range: [5m, 10m]
+        miss_rate: 3.3%
+        miss_range: [1%, 10%]
+        best_effort: true
+        free_writes: true
+        how_to: Caching is automatic. Send one prompt_cache_key for each prefix.
     unconfirmed: ["The minimum length varies with request settings; 1,024 tokens is assumed."]
 models:
   gpt-6.3-astra:
@@ -146,7 +172,7 @@ models:
     name: GPT-5.4 mini
     context_window: 400000
     max_input_tokens: 272000
-    family: free_writes
+    family: in_memory
     usd_per_mtok:
       - {input: 0.75, output: 4.5, read: 0.075}
   gpt-5.2:
@@ -169,7 +195,7 @@ models:
     name: GPT-4o mini
     context_window: 128000
     retires_on: 2027-01-14
-    family: free_writes
+    family: in_memory
     modes: {fast: {factor: 1.6667}, batch: {factor: 0.5, caches: false}}
     usd_per_mtok:
       - {input: 0.15, output: 0.6, read: 0.075}
@@ -180,7 +206,7 @@ models:
     listed: false
     context_window: 400000
     source: genai-prices 0.4.2
-    family: free_writes
+    family: in_memory
     usd_per_mtok:
       - {input: 0.2, output: 1.25, read: 0.02}
   gpt-5.3-codex:
@@ -222,7 +248,7 @@ models:
     listed: false
     context_window: 400000
     source: genai-prices 0.4.2
-    family: free_writes
+    family: in_memory
     modes: {fast: {factor: 1.8}}
     usd_per_mtok:
       - {input: 0.25, output: 2, read: 0.025}
@@ -231,7 +257,7 @@ models:
     listed: false
     context_window: 400000
     source: genai-prices 0.4.2
-    family: free_writes
+    family: in_memory
     usd_per_mtok:
       - {input: 0.05, output: 0.4, read: 0.005}
   gpt-5-pro:
@@ -239,14 +265,14 @@ models:
     listed: false
     context_window: 400000
     source: genai-prices 0.4.2
-    family: free_writes
+    family: in_memory
     usd_per_mtok:
       - {input: 15, output: 120, read: 15}
   gpt-4.5-preview:
     name: GPT-4.5 Preview
     listed: false
     source: genai-prices 0.4.2
-    family: free_writes
+    family: in_memory
     usd_per_mtok:
       - {input: 75, output: 150, read: 37.5}
   gpt-4.1-mini:
@@ -254,7 +280,7 @@ models:
     listed: false
     context_window: 1000000
     source: genai-prices 0.4.2
-    family: free_writes
+    family: in_memory
     modes: {fast: {factor: 1.75}, batch: {factor: 0.5, caches: false}}
     usd_per_mtok:
       - {input: 0.4, output: 1.6, read: 0.1}
@@ -263,7 +289,7 @@ models:
     listed: false
     context_window: 1000000
     source: genai-prices 0.4.2
-    family: free_writes
+    family: in_memory
     modes: {batch: {factor: 0.5, caches: false}}
     usd_per_mtok:
       - {input: 0.1, output: 0.4, read: 0.025}
@@ -272,7 +298,7 @@ models:
     listed: false
     context_window: 128000
     source: genai-prices 0.4.2
-    family: free_writes
+    family: in_memory
     modes: {fast: {factor: 1.7}, batch: {factor: 0.5, caches: false}}
     usd_per_mtok:
       - {input: 2.5, output: 10, read: 1.25}
@@ -281,7 +307,7 @@ models:
     listed: false
     context_window: 128000
     source: genai-prices 0.4.2
-    family: free_writes
+    family: in_memory
     modes: {fast: {factor: 1.75}}
     usd_per_mtok:
       - {input: 5, output: 15, read: 5}
@@ -290,7 +316,7 @@ models:
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
-    family: free_writes
+    family: in_memory
     modes: {fast: {factor: 1.8182}, batch: {factor: 0.5, caches: false}}
     usd_per_mtok:
       - {input: 1.1, output: 4.4, read: 0.275}
@@ -299,7 +325,7 @@ models:
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
-    family: free_writes
+    family: in_memory
     modes: {fast: {factor: 1.75}, batch: {factor: 0.5, caches: false}}
     usd_per_mtok:
       - {input: 10, output: 40, read: 0.5}
@@ -309,7 +335,7 @@ models:
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
-    family: free_writes
+    family: in_memory
     modes: {batch: {factor: 0.5, caches: false}}
     usd_per_mtok:
       - {input: 1.1, output: 4.4, read: 0.55}
@@ -318,7 +344,7 @@ models:
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
-    family: free_writes
+    family: in_memory
     modes: {batch: {factor: 0.5, caches: false}}
     usd_per_mtok:
       - {input: 15, output: 60, read: 7.5}
@@ -327,7 +353,7 @@ models:
     listed: false
     context_window: 128000
     source: genai-prices 0.4.2
-    family: free_writes
+    family: in_memory
     usd_per_mtok:
       - {input: 1.1, output: 4.4, read: 0.55}
   codex-mini:
@@ -335,7 +361,7 @@ models:
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
-    family: free_writes
+    family: in_memory
     aliases: [codex-mini-latest]
     usd_per_mtok:
       - {input: 1.5, output: 6, read: 0.375}

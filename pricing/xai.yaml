@@ -6,8 +6,16 @@ shared:
   id_prefixes: [x-ai/, xai/]
   caching: automatic
   ttls:
-    auto: {lifetime: 5m, miss_rate: 10%, best_effort: true, free_writes: true}
+    auto:
+      lifetime: 5m
+      lifetime_range: [2m, 12m]
+      miss_rate: 10%
+      miss_range: [3%, 30%]
+      best_effort: true
+      free_writes: true
+      how_to: Caching is automatic. Send the same x-grok-conv-id header or prompt_cache_key with requests that share the prefix.
   min_tokens: 128
+  tokenizer: grok
   unconfirmed: ["The minimum length is not published; 128 tokens is assumed, the shortest read in recorded Grok 4.3 responses."]
 models:
   grok-4.7:

@@ -6,8 +6,16 @@ shared:
   id_prefixes: [z-ai/, zai/]
   caching: automatic
   ttls:
-    auto: {lifetime: 5m, miss_rate: 10%, best_effort: true, free_writes: true}
+    auto:
+      lifetime: 5m
+      lifetime_range: [2m, 12m]
+      miss_rate: 10%
+      miss_range: [3%, 30%]
+      best_effort: true
+      free_writes: true
+      how_to: There is nothing to set. Keep the unchanging text at the start of the prompt.
   min_tokens: 1024
+  tokenizer: glm
   unconfirmed: ["The minimum length is not published; 1,024 tokens is assumed."]
 models:
   glm-5.4:

@@ -34,6 +34,11 @@ class _Facts(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     pass
 
 
+def _check_range(name: str, ends: tuple[float, float] | None, middle: float | None) -> None:
+    if ends and not (middle is not None and 0 < ends[0] <= middle <= ends[1]):
+        raise ValueError(f"{name} must be above zero, and run from below its guess to above it")
+
+
 class Ttl(_Facts, kw_only=True):
     """One way to cache. Without a `lifetime`, its name is its lifetime."""
 
@@ -43,9 +48,15 @@ class Ttl(_Facts, kw_only=True):
     linger: Seconds = Seconds(0)  # cover that a read adds to an entry that does not renew
     best_effort: bool = False
     miss_rate: Share = Share(0)
+    lifetime_range: tuple[Seconds, Seconds] | None = None  # the 10th and 90th percentile of a guess
+    miss_range: tuple[Share, Share] | None = None
     free_writes: bool = False  # without a write price, a write costs the input price
     stored: bool = False  # a cache object: created by its own request, and rented by the hour
     unconfirmed: str = ""
+    how_to: str = ""  # how to ask the API for it
+
+    def __post_init__(self) -> None:
+        _check_range("miss_range", self.miss_range, self.miss_rate)
 
     @property
     def adjustable(self) -> bool:
@@ -62,7 +73,12 @@ class Mode(_Facts, kw_only=True):
     factor: Factor
     read_factor: Factor | None = None
     caches: bool = True
+    miss_rate: Share | None = None  # stray misses that buying this way adds, where a figure is published
+    miss_range: tuple[Share, Share] | None = None
     note: str = ""
+
+    def __post_init__(self) -> None:
+        _check_range("miss_range", self.miss_range, self.miss_rate)
 
 
 class ListPrices(_Facts, kw_only=True):
@@ -110,6 +126,7 @@ class Model(_Facts, kw_only=True):
     peak_hours_utc: list[Annotated[int, msgspec.Meta(ge=0, le=23)]] = []
     context_window: Positive | None = None
     max_input_tokens: Positive | None = None
+    tokenizer: str = ""  # models of one family count a text alike
 
     caching: Literal["opt_in", "default_on", "by_key", "automatic"]
     ttls: Annotated[dict[str, Ttl], msgspec.Meta(min_length=1)]
@@ -121,6 +138,7 @@ class Model(_Facts, kw_only=True):
     max_breakpoints: Positive | None = None
     lookback_blocks: Positive | None = None
     lookback_merges_tool_runs: bool = False
+    how_to_ping: str = ""
 
     unconfirmed: list[str] = []
     notes: list[str] = []
@@ -131,6 +149,7 @@ class Model(_Facts, kw_only=True):
             ttl.lifetime = ttl.lifetime or Seconds(_seconds_in(name) or 0)
             if ttl.lifetime < 1:
                 raise ValueError(f"ttls.{name} needs a lifetime, or a name such as 5m")
+            _check_range(f"ttls.{name}.lifetime_range", ttl.lifetime_range, ttl.lifetime)
         self.ttls = dict(sorted(self.ttls.items(), key=lambda item: item[1].lifetime))
         starts = [prices.start for prices in self.usd_per_mtok]
         if starts != sorted(set(starts)):
