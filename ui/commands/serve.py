@@ -1,8 +1,13 @@
 """`cachecost` alone: serve the app."""
 
+import socket
 from argparse import ArgumentParser, Namespace
 
+from ...model import InputError
 from .. import sources
+
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+_HIGHEST_PORT = 65_535
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -11,20 +16,28 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    sources.catalog()  # a fault in the user's file is told here, not in the browser
+    _check_address(options.host, options.port or 0)
+    settings = {"server.address": options.host, "browser.gatherUsageStats": "false"}
+    if options.port:
+        settings["server.port"] = options.port
+    if options.host in _EVERY_ADDRESS:  # links copy the address bar, so print one that others can open
+        settings["browser.serverAddress"] = socket.gethostname()
+    elif ":" not in options.host:
+        settings["browser.serverAddress"] = options.host
+
     from streamlit.web.cli import main
 
-    sources.catalog()  # a fault in the user's file is told here, not in the browser
-    port = ["--server.port", str(options.port)] if options.port else []
-    main(
-        [
-            "run",
-            str(sources.ROOT / "app.py"),
-            "--server.address",
-            options.host,
-            "--browser.gatherUsageStats",
-            "false",
-            *port,
-        ],
-        "cachecost",
-    )
+    main(["run", str(sources.ROOT / "app.py"), *(f"--{name}={value}" for name, value in settings.items())], "cachecost")
     return 0
+
+
+def _check_address(host: str, port: int) -> None:
+    if not 0 <= port <= _HIGHEST_PORT:
+        raise InputError("port", f"must be from 1 to {_HIGHEST_PORT:,}, not {port}.")
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except (OSError, TypeError) as error:  # a name that cannot be encoded raises the second
+        reason = getattr(error, "strerror", None) or str(error)
+        where = f"{host}:{port}" if port else host
+        raise InputError("host and port", f"cannot serve on {where}: {reason.partition(' (while')[0]}.") from None
