@@ -9,6 +9,7 @@ shared:
   tokenizer: qwen
   how_to_ping: Resend the cached prompt with its marker and the smallest output limit.
   max_breakpoints: 4
+  extra_breakpoints: ignored
   lookback_blocks: 20
   ttls:
     5m:

@@ -14,11 +14,14 @@ shared:
   how_to_ping: >-
     Resend the cached prompt with max_tokens: 0, the same thinking and effort settings, and a placeholder message after
     the marker. It is refused with streaming, manual thinking, structured output or a forced tool, and in a batch.
-  tokenizer: claude-4.7
   mixed_ttls: true
   max_breakpoints: 4
   lookback_blocks: 20
   lookback_merges_tool_runs: true
+  long_ttl_first: true
+  invalidates:
+    {web_search: system, citations: system, speed: system, format: system,
+     tool_choice: messages, parallel_tool_calls: messages, images: messages, thinking: messages, effort: messages}
   modes:
     batch:
       factor: 0.5
@@ -27,9 +30,31 @@ shared:
       note: Hits inside a batch are best effort, from 30% to 98%.
     priority: {factor: 1}  # a commitment at list prices
     regional: {factor: 1.1}
+families:
+  always_thinks:
+    tokenizer: claude-4.7
+    setting_defaults: {thinking: adaptive, effort: high}
+    refused_settings: {thinking: [enabled, disabled]}
+  thinks_by_default:
+    tokenizer: claude-4.7
+    setting_defaults: {thinking: adaptive, effort: high}
+    refused_settings: {thinking: [enabled]}
+  claude_4_7:
+    tokenizer: claude-4.7
+    setting_defaults: {thinking: disabled, effort: high}
+    refused_settings: {thinking: [enabled]}
+  claude_4_6:
+    tokenizer: claude
+    setting_defaults: {thinking: disabled, effort: high}
+  manual_thinking:  # 4.5 and earlier
+    tokenizer: claude
+    setting_defaults: {thinking: disabled, effort: high}
+    refused_settings: {thinking: [adaptive]}
+    keeps_thinking: false
 models:
   claude-fable-5-2:
     name: Claude Fable 5.2
+    family: always_thinks
     context_window: 1000000
     aliases: [claude-fable-5.2, claude-5.2-fable]
     min_tokens: 512
@@ -38,6 +63,7 @@ models:
       - {input: 8, output: 40, read: 0.2, write: {5m: 10, 1h: 16}}
   claude-fable-5-1:
     name: Claude Fable 5.1
+    family: always_thinks
     context_window: 1000000
     aliases: [claude-fable-5.1, claude-5.1-fable]
     min_tokens: 512
@@ -45,12 +71,14 @@ models:
       - {input: 10, output: 50, read: 0.25, write: {5m: 12.5, 1h: 20}}
   claude-fable-5:
     name: Claude Fable 5
+    family: always_thinks
     context_window: 1000000
     min_tokens: 512
     usd_per_mtok:
       - {input: 10, output: 50, read: 1, write: {5m: 12.5, 1h: 20}}
   claude-mythos-5-2:
     name: Claude Mythos 5.2
+    family: always_thinks
     context_window: 1000000
     aliases: [claude-mythos-5.2, claude-5.2-mythos]
     min_tokens: 512
@@ -60,6 +88,8 @@ models:
       - {input: 8, output: 40, read: 0.2, write: {5m: 10, 1h: 16}}
   claude-opus-5-6:
     name: Claude Opus 5.6
+    family: always_thinks
+    setting_defaults: {effort: medium}
     context_window: 1000000
     aliases: [claude-opus-5.6, claude-5.6-opus]
     min_tokens: 512
@@ -72,6 +102,8 @@ models:
       - {input: 4, output: 20, read: 0.2, write: {5m: 5, 1h: 8}}
   claude-opus-5-5:
     name: Claude Opus 5.5
+    family: always_thinks
+    setting_defaults: {effort: medium}
     context_window: 1000000
     aliases: [claude-opus-5.5, claude-5.5-opus]
     min_tokens: 512
@@ -80,6 +112,7 @@ models:
       - {input: 4, output: 20, read: 0.2, write: {5m: 5, 1h: 8}}
   claude-opus-5:
     name: Claude Opus 5
+    family: thinks_by_default
     context_window: 1000000
     min_tokens: 512
     modes: {fast: {factor: 2}}
@@ -87,6 +120,7 @@ models:
       - {input: 5, output: 25, read: 0.5, write: {5m: 6.25, 1h: 10}}
   claude-opus-4-8:
     name: Claude Opus 4.8
+    family: claude_4_7
     context_window: 1000000
     aliases: [claude-opus-4.8, claude-4.8-opus]
     min_tokens: 1024
@@ -95,6 +129,7 @@ models:
       - {input: 5, output: 25, read: 0.5, write: {5m: 6.25, 1h: 10}}
   claude-opus-4-7:
     name: Claude Opus 4.7
+    family: claude_4_7
     context_window: 1000000
     aliases: [claude-opus-4.7, claude-4.7-opus]
     min_tokens: 2048
@@ -103,7 +138,7 @@ models:
       - {input: 5, output: 25, read: 0.5, write: {5m: 6.25, 1h: 10}}
   claude-opus-4-6:
     name: Claude Opus 4.6
-    tokenizer: claude-4.6
+    family: claude_4_6
     context_window: 1000000
     aliases: [claude-opus-4.6, claude-4.6-opus]
     min_tokens: 4096
@@ -114,6 +149,7 @@ models:
       - {from: 2026-03-13, input: 5, output: 25, read: 0.5, write: {5m: 6.25, 1h: 10}}
   claude-sonnet-5-6:
     name: Claude Sonnet 5.6
+    family: always_thinks
     context_window: 1000000
     aliases: [claude-sonnet-5.6, claude-5.6-sonnet]
     min_tokens: 512
@@ -125,6 +161,7 @@ models:
       - {input: 2, output: 10, read: 0.1, write: {5m: 2.5, 1h: 4}}
   claude-sonnet-5-5:
     name: Claude Sonnet 5.5
+    family: always_thinks
     context_window: 1000000
     aliases: [claude-sonnet-5.5, claude-5.5-sonnet]
     min_tokens: 512
@@ -132,13 +169,14 @@ models:
       - {input: 2, output: 10, read: 0.1, write: {5m: 2.5, 1h: 4}}
   claude-sonnet-5:
     name: Claude Sonnet 5
+    family: thinks_by_default
     context_window: 1000000
     min_tokens: 1024
     usd_per_mtok:
       - {input: 2, output: 10, read: 0.2, write: {5m: 2.5, 1h: 4}}
   claude-sonnet-4-6:
     name: Claude Sonnet 4.6
-    tokenizer: claude-4.6
+    family: claude_4_6
     context_window: 1000000
     aliases: [claude-sonnet-4.6, claude-4.6-sonnet]
     min_tokens: 1024
@@ -149,6 +187,9 @@ models:
       - {from: 2026-03-13, input: 3, output: 15, read: 0.3, write: {5m: 3.75, 1h: 6}}
   claude-haiku-5-5:
     name: Claude Haiku 5.5
+    family: thinks_by_default
+    setting_defaults: {effort: medium}
+    keeps_thinking: false
     context_window: 1000000
     aliases: [claude-haiku-5.5, claude-5.5-haiku]
     min_tokens: 512
@@ -158,7 +199,7 @@ models:
          long_context: {above_tokens: 100000, input: 0.5, output: 2.5, read: 0.05, write: {5m: 0.625, 1h: 1}}}
   claude-haiku-4-5:
     name: Claude Haiku 4.5
-    tokenizer: claude-4.6
+    family: manual_thinking
     context_window: 200000
     aliases: [claude-haiku-4.5, claude-4.5-haiku]
     min_tokens: 4096
@@ -168,7 +209,8 @@ models:
   # Older models, kept so that logs can be priced.
   claude-opus-4-5:
     name: Claude Opus 4.5
-    tokenizer: claude-4.6
+    family: manual_thinking
+    keeps_thinking: true
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
@@ -178,7 +220,7 @@ models:
       - {input: 5, output: 25, read: 0.5, write: {5m: 6.25, 1h: 10}}
   claude-sonnet-4-5:
     name: Claude Sonnet 4.5
-    tokenizer: claude-4.6
+    family: manual_thinking
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
@@ -189,7 +231,7 @@ models:
          long_context: {above_tokens: 200000, input: 6, output: 22.5, read: 0.6, write: {5m: 7.5, 1h: 12}}}
   claude-opus-4-1:
     name: Claude Opus 4.1
-    tokenizer: claude-4.6
+    family: manual_thinking
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
@@ -200,7 +242,7 @@ models:
       - {input: 15, output: 75, read: 1.5, write: {5m: 18.75, 1h: 30}}
   claude-opus-4:
     name: Claude Opus 4
-    tokenizer: claude-4.6
+    family: manual_thinking
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
@@ -211,7 +253,7 @@ models:
       - {input: 15, output: 75, read: 1.5, write: {5m: 18.75, 1h: 30}}
   claude-sonnet-4:
     name: Claude Sonnet 4
-    tokenizer: claude-4.6
+    family: manual_thinking
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
@@ -222,7 +264,7 @@ models:
       - {input: 3, output: 15, read: 0.3, write: {5m: 3.75, 1h: 6}}
   claude-3-7-sonnet:
     name: Claude Sonnet 3.7
-    tokenizer: claude-4.6
+    family: manual_thinking
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
@@ -233,7 +275,7 @@ models:
       - {input: 3, output: 15, read: 0.3, write: {5m: 3.75, 1h: 6}}
   claude-3-5-sonnet:
     name: Claude Sonnet 3.5
-    tokenizer: claude-4.6
+    family: manual_thinking
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
@@ -244,7 +286,7 @@ models:
       - {input: 3, output: 15, read: 0.3, write: {5m: 3.75, 1h: 6}}
   claude-3-5-haiku:
     name: Claude Haiku 3.5
-    tokenizer: claude-4.6
+    family: manual_thinking
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
@@ -255,7 +297,7 @@ models:
       - {input: 0.8, output: 4, read: 0.08, write: {5m: 1, 1h: 1.6}}
   claude-3-opus:
     name: Claude Opus 3
-    tokenizer: claude-4.6
+    family: manual_thinking
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
@@ -266,7 +308,7 @@ models:
       - {input: 15, output: 75, read: 1.5, write: {5m: 18.75, 1h: 30}}
   claude-3-sonnet:
     name: Claude Sonnet 3
-    tokenizer: claude-4.6
+    family: manual_thinking
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
@@ -276,7 +318,7 @@ models:
       - {input: 3, output: 15, read: 0.3, write: {5m: 3.75, 1h: 6}}
   claude-3-haiku:
     name: Claude Haiku 3
-    tokenizer: claude-4.6
+    family: manual_thinking
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2

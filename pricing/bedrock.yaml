@@ -10,6 +10,8 @@ shared:
       how_to: 'Add a {"cachePoint": {"type": "default"}} block after the system text or message to cache.'
   how_to_ping: Resend the cached prompt with its cachePoint and the smallest output limit.
   tokenizer: nova
+  invalidates: {tool_choice: messages}
+  marks_tools: false
   min_tokens: 1000
   max_cached_tokens: 20000
   max_breakpoints: 4

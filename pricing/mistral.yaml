@@ -16,6 +16,7 @@ shared:
       how_to: Send the same prompt_cache_key with every request that shares the prefix.
   min_tokens: 64
   tokenizer: mistral
+  invalidates: {cache_key: tools}
   step_tokens: 64
   modes:
     batch: {factor: 0.5}

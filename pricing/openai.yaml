@@ -5,7 +5,11 @@ shared:
   url: https://developers.openai.com/api/docs/pricing
   id_prefixes: [openai/]
   min_tokens: 1024
-  tokenizer: openai
+  tokenizer: o200k
+  invalidates:
+    {cache_key: tools, service_tier: tools, parallel_tool_calls: tools, effort: tools, verbosity: tools,
+     compaction: tools, format: tools}
+  setting_defaults: {verbosity: medium, effort: medium}
   modes:
     batch: {factor: 0.5}
     flex: {factor: 0.5}
@@ -15,6 +19,10 @@ families:
   billed_writes:  # GPT-5.6 and later
     caching: default_on
     max_breakpoints: 4
+    extra_breakpoints: ignored
+    lookback_messages: 20
+    lookback_first_markers: 2
+    lookback_last_markers: 50
     ttls:
       30m:
         how_to: 'Set prompt_cache_options.mode to "explicit" and put a prompt_cache_breakpoint after the text to cache.'
@@ -163,6 +171,7 @@ models:
          long_context: {above_tokens: 272000, input: 10, output: 45, read: 1}}
   gpt-5.4:
     name: GPT-5.4
+    setting_defaults: {effort: none}
     context_window: 1050000
     family: free_writes
     usd_per_mtok:
@@ -170,6 +179,7 @@ models:
          long_context: {above_tokens: 272000, input: 5, output: 22.5, read: 0.5}}
   gpt-5.4-mini:
     name: GPT-5.4 mini
+    setting_defaults: {effort: none}
     context_window: 400000
     max_input_tokens: 272000
     family: in_memory
@@ -177,6 +187,7 @@ models:
       - {input: 0.75, output: 4.5, read: 0.075}
   gpt-5.2:
     name: GPT-5.2
+    setting_defaults: {effort: none}
     context_window: 400000
     max_input_tokens: 272000
     family: free_writes
@@ -203,6 +214,7 @@ models:
   # Older and specialist models, kept so that logs can be priced.
   gpt-5.4-nano:
     name: GPT-5.4 nano
+    setting_defaults: {effort: none}
     listed: false
     context_window: 400000
     source: genai-prices 0.4.2
@@ -219,6 +231,7 @@ models:
       - {input: 1.75, output: 14, read: 0.175}
   gpt-5.1:
     name: GPT-5.1
+    setting_defaults: {effort: none}
     listed: false
     context_window: 400000
     source: genai-prices 0.4.2

@@ -16,6 +16,7 @@ shared:
       how_to: Caching is automatic. Send the same x-grok-conv-id header or prompt_cache_key with requests that share the prefix.
   min_tokens: 128
   tokenizer: grok
+  invalidates: {cache_key: tools}
   unconfirmed: ["The minimum length is not published; 128 tokens is assumed, the shortest read in recorded Grok 4.3 responses."]
 models:
   grok-4.7:

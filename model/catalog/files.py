@@ -15,7 +15,7 @@ from .schema import Catalog, Day, Model, Seconds, Share
 Facts = dict[str, Any]
 
 _BUILT_IN = Path(__file__).parents[2] / "pricing"
-_MERGED_BY_KEY = ("ttls", "modes")
+_MERGED_BY_KEY = ("ttls", "modes", "invalidates", "setting_defaults", "refused_settings")
 _JOINED = ("unconfirmed", "notes")
 # `like` borrows how a cache behaves. It never borrows what a model is called or what it costs.
 _NOT_BORROWED = ("name", "aliases", "usd_per_mtok", "listed", "retires_on", "coming", "source", "url", "checked_on")

@@ -140,6 +140,19 @@ class Model(_Facts, kw_only=True):
     lookback_merges_tool_runs: bool = False
     how_to_ping: str = ""
 
+    # What decides whether one request reads another's entry.
+    invalidates: dict[str, Literal["tools", "system", "messages"]] = {}  # the first section lost when a setting changes
+    setting_defaults: dict[str, str] = {}
+    refused_settings: dict[str, list[str]] = {}
+    keeps_thinking: bool = True  # or strips thinking blocks at the next user turn
+    extra_breakpoints: Literal["refused", "ignored"] = "refused"
+    long_ttl_first: bool = False
+    lookback_messages: Positive | None = None
+    lookback_first_markers: Tokens = 0
+    lookback_last_markers: Positive | None = None
+    marks_tools: bool = True
+    top_level_marker: bool = True
+
     unconfirmed: list[str] = []
     notes: list[str] = []
 
