@@ -1,15 +1,18 @@
 """The `cachecost` command. Each subcommand lives in `ui/commands`, and is imported only when it is named."""
 
 import argparse
+import contextlib
 import importlib
 import io
 import os
 import sys
+from pathlib import Path
 from types import ModuleType
+from typing import Any, TextIO
 
-from cachecost.model import InputError
-from cachecost.ui.sources import CATALOG_VARIABLE
-from cachecost.ui.table import printable
+FAILED = 2  # bad input, or output that cannot be written. 1 is kept for a gate that does not pass
+INTERRUPTED = 130
+PIPE_CLOSED = 141
 
 COMMANDS = {
     "estimate": "Print the bill with and without caching.",
@@ -21,22 +24,66 @@ COMMANDS = {
 
 
 def main(arguments: list[str] | None = None) -> int:
-    arguments = sys.argv[1:] if arguments is None else arguments
-    options = _parser(arguments).parse_args(arguments)
-    if own_files := [*options.catalog, *getattr(options, "more_catalogs", [])]:
-        os.environ[CATALOG_VARIABLE] = os.pathsep.join([os.environ.get(CATALOG_VARIABLE, ""), *own_files])
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        status: int = _command(options.command or "serve").run(options)
-        sys.stdout.flush()
-    except InputError as error:
-        print(f"cachecost: {printable(str(error))}", file=sys.stderr)
-        return 2
+        try:
+            return _run(sys.argv[1:] if arguments is None else arguments)
+        finally:
+            print(end="", flush=True)  # a full disk shows only now
+    except KeyboardInterrupt:
+        return INTERRUPTED
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+        _discard(sys.stdout)
+        return PIPE_CLOSED
+    except OSError as error:
+        _discard(sys.stdout)
+        return _fail(f"{error.filename or 'the output cannot be written'}: {error.strerror}.")
+
+
+def _run(arguments: list[str]) -> int:
+    # Imported here, where Ctrl-C is caught: loading them is most of a short command's time.
+    from cachecost.model import InputError
+    from cachecost.ui.sources import CATALOG_VARIABLE
+    from cachecost.ui.table import printable
+
+    options = _parser(arguments).parse_args(arguments)
+    if own_files := [*options.catalog, *getattr(options, "more_catalogs", [])]:
+        os.environ[CATALOG_VARIABLE] = os.pathsep.join([os.environ.get(CATALOG_VARIABLE, ""), *own_files])
+    try:
+        status: int = _command(options.command or "serve").run(options)
+    except InputError as error:
+        return _fail(printable(str(error)))
     return status
+
+
+def _fail(message: str) -> int:
+    try:
+        print(f"cachecost: {message}", file=sys.stderr, flush=True)
+    except OSError:
+        _discard(sys.stderr)
+    return FAILED
+
+
+def _discard(stream: TextIO) -> None:
+    """Python would try to write what is left once more on its way out, and change the exit status."""
+    with contextlib.suppress(io.UnsupportedOperation):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+class _Version(argparse.Action):
+    """Looks the version up only when asked, since that is slow."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        import tomllib
+        from importlib.metadata import version
+
+        checkout = Path(__file__).with_name("pyproject.toml")
+        number = (
+            tomllib.loads(checkout.read_text())["project"]["version"] if checkout.exists() else version("cachecost")
+        )
+        print(f"cachecost {number}")
+        parser.exit()
 
 
 def _command(name: str) -> ModuleType:
@@ -49,6 +96,7 @@ def _parser(arguments: list[str]) -> argparse.ArgumentParser:
         description="What LLM prompt caching costs, where it breaks even and what to change. Alone, it serves the app.",
     )
     catalog_help = "a YAML file of your own models or contract prices"
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version and exit")
     _command("serve").add_arguments(parser)
     parser.add_argument("--catalog", action="append", default=[], metavar="FILE", help=catalog_help)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")

@@ -1,6 +1,16 @@
+import io
+import subprocess
+import sys
+import tomllib
+from argparse import Namespace
+from pathlib import Path
+from unittest.mock import Mock
+
 import pytest
 from pytest import approx
 
+from cachecost.model import InputError
+from cachecost.ui.commands.common import write_output
 from tests.browser import ROOT
 from tests.helpers import DAY, command
 
@@ -51,3 +61,73 @@ def test_bad_input_exits_2_and_names_the_field(arguments, named):
     ran = command("estimate", *arguments)
     assert (ran.status, ran.out) == (2, "")
     assert named in ran.err
+
+
+def process(*arguments, **streams):
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | streams
+    return subprocess.run([sys.executable, ROOT / "cli.py", *arguments], text=True, **streams)
+
+
+def test_version():
+    assert (
+        process("--version").stdout
+        == f"cachecost {tomllib.loads((ROOT / 'pyproject.toml').read_text())['project']['version']}\n"
+    )
+
+
+def test_a_scenario_on_standard_input(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(AGENT_FILE.read_bytes())))
+    assert command("estimate", "-", "--priced-on", DAY, "--json").json["per_day"]["uncached"] == 72_000
+    twice = command("diff", "-", "-")
+    assert (twice.status, "only one" in twice.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "bill"),
+    [
+        (["--batch", AGENT_FILE], 36_000),
+        ([AGENT_FILE, "--batch"], 36_000),
+        (["--batch", "yes", AGENT_FILE], 36_000),
+        (["--batch", "false", AGENT_FILE], 72_000),
+    ],
+)
+def test_a_switch_does_not_swallow_the_scenario(arguments, bill):
+    assert command("estimate", "--priced-on", DAY, "--json", *arguments).json["per_day"]["uncached"] == bill
+
+
+def test_a_mistyped_switch_value_is_refused():
+    assert "batch: “flase”" in command("estimate", AGENT_FILE, "--batch", "flase").err
+    with pytest.raises(SystemExit, match="2"):
+        command("estimate", "--batch", "flase", AGENT_FILE)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_exits_2():
+    with open("/dev/full", "w") as full:
+        ran = process("estimate", AGENT_FILE, stdout=full)
+        assert (ran.returncode, ran.stderr) == (
+            2,
+            "cachecost: the output cannot be written: No space left on device.\n",
+        )
+        assert process("estimate", AGENT_FILE, stdout=full, stderr=full).returncode == 2
+
+
+def test_ctrl_c_exits_130_in_silence(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", Mock(**{"buffer.read.side_effect": KeyboardInterrupt}))
+    assert command("estimate", "-") == (130, "", "")
+
+
+def test_output_never_replaces_an_input(tmp_path):
+    log = tmp_path / "log.csv"
+    log.write_text("kept")
+    (tmp_path / "link.md").symlink_to(log)
+    for output, inputs in [
+        ("log.csv", {"scenario": str(log)}),
+        ("link.md", {"baseline": str(log)}),
+        ("log.csv", {"paths": [str(tmp_path)]}),
+    ]:
+        with pytest.raises(InputError, match="one of this command's inputs"):
+            write_output(Namespace(output=str(tmp_path / output), **inputs), b"lost")
+    for _ in range(2):
+        write_output(Namespace(output=str(tmp_path / "report.md"), paths=[str(tmp_path)]), b"new")
+    assert (log.read_text(), (tmp_path / "report.md").read_text()) == ("kept", "new")

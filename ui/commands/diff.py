@@ -1,16 +1,14 @@
 """`cachecost diff`: where the second of two requests stops matching the first."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
-from ...model.catalog.files import read_start
 from ...model.diff.divergence import compare_requests
 from ...readers.requests import MOST_BYTES, read_pair
 from .. import sources
 from ..table import printable
 from ..views import diff_text
 from ..workspace import View
-from .common import print_json, print_parts
+from .common import print_json, print_parts, read_input
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    pair = read_pair(*((name, read_start(Path(name), MOST_BYTES)) for name in (options.first, options.second)))
+    pair = read_pair(*(read_input(options, name, MOST_BYTES) for name in (options.first, options.second)))
     found = compare_requests(*pair, sources.catalog(), View(reported_tokens=options.reported_tokens).reported_tokens)
     divergence, verdict = found.divergence, diff_text.verdict(found)
     if options.json:
