@@ -17,8 +17,7 @@ is_loop = plan.calls > 1 and plan.scenario.history_tokens > 0
 show.verdict(agent_text.verdict(result, calls[-1]))
 if overflow := summary.overflow(plan):
     show.alert(overflow)
-with show.head_start():
-    charts = tokens_chart(plan, calls), cost_chart(plan, calls)
+charts = tokens_chart(plan, calls), cost_chart(plan, calls)
 if not is_loop:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(

@@ -27,11 +27,10 @@ if origin := state.origin():
     show.note(origin)
 if overflow := summary.overflow(result.plan):
     show.alert(overflow)
-with show.head_start():
-    chart = break_even_chart(result, view.axis, view.period, "After" if workspace.baseline else "Now")
-    advice = advise_on(workspace.scenario, result.plan.model)
-    advice_verdict = advice_text.verdict(advice, find_flips(advice), view.period)
-    details = bill_tables.by_kind(result, view.period), bill_tables.arithmetic(result)
+chart = break_even_chart(result, view.axis, view.period, "After" if workspace.baseline else "Now")
+advice = advise_on(workspace.scenario, result.plan.model)
+advice_verdict = advice_text.verdict(advice, find_flips(advice), view.period)
+details = bill_tables.by_kind(result, view.period), bill_tables.arithmetic(result)
 
 left, right = st.columns([5, 6], gap="large")
 with left, st.container(key="bills"):

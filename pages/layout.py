@@ -44,11 +44,10 @@ def draw_review(review: Review) -> None:
         show.note(
             "An example: your scenario's prompt with a timestamp on top. Edit the blocks below, or pick another example."
         )
-    with show.head_start():
-        layouts = {"Now": review.current} | ({} if review.best is review.current else {"Best": review.best})
-        split = {title: shares(priced) for title, priced in layouts.items()}
-        tables = [layout_text.table(title, priced, split[title], period) for title, priced in layouts.items()]
-        facts = layout_text.facts(review, scenario, blocks)
+    layouts = {"Now": review.current} | ({} if review.best is review.current else {"Best": review.best})
+    split = {title: shares(priced) for title, priced in layouts.items()}
+    tables = [layout_text.table(title, priced, split[title], period) for title, priced in layouts.items()]
+    facts = layout_text.facts(review, scenario, blocks)
     show.chart(layout_chart(split), "layout_bars")
     show.tables(*tables, side_by_side=True)
     show.facts(facts)

@@ -18,8 +18,7 @@ chosen = [name for name in providers if name.lower() in wanted]
 ranking = rank_models(scenario, [model for model in models if not chosen or model.provider in chosen], current)
 
 show.verdict(model_rows.verdict(ranking, current, period))
-with show.head_start():
-    table = model_rows.table(ranking, period, scenario.batch)
+table = model_rows.table(ranking, period, scenario.batch)
 st.session_state["providers"] = chosen
 st.pills(
     "Providers",

@@ -1,6 +1,6 @@
 """What a view returns and every renderer draws. All text in it is plain, never markup."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from .table import Table
@@ -14,6 +14,7 @@ class Verdict(NamedTuple):
     detail: str = ""
     is_loss: bool = False
     label: str = ""  # names the question, on any verdict but the document's first
+    is_neutral: bool = False  # neither good news nor bad
 
     @property
     def text(self) -> str:
@@ -23,6 +24,26 @@ class Verdict(NamedTuple):
 class Note(NamedTuple):
     text: str
     is_warning: bool = False
+    items: Sequence[str] = ()  # a list under the text
+
+
+class Code(NamedTuple):
+    """Text to be typed or pasted as it stands."""
+
+    text: str
+
+
+class Quote(NamedTuple):
+    """A stretch of someone's text, with one piece of it marked."""
+
+    name: str
+    before: str
+    marked: str
+    after: str
+
+
+class Quotes(NamedTuple):
+    rows: Sequence[Quote]
 
 
 class Facts(NamedTuple):
@@ -49,12 +70,26 @@ class Beside(NamedTuple):
     parts: "Sequence[Part]"
 
 
-Part: TypeAlias = Verdict | Note | Facts | Table | Picture | Beside
+class Stack(NamedTuple):
+    """Parts one above the other, as one side of a `Beside`."""
+
+    parts: "Sequence[Part]"
+
+
+class Slot(NamedTuple):
+    """Where a page puts controls of its own. Files and the terminal leave it out."""
+
+    name: str
+
+
+Leaf: TypeAlias = Verdict | Note | Code | Quotes | Facts | Table | Picture | Slot
+Part: TypeAlias = Leaf | Beside | Stack
 
 
 class Section(NamedTuple):
     title: str
     parts: Sequence[Part]
+    is_folded: bool = False  # on a page, closed until it is asked for
 
 
 class Document(NamedTuple):
@@ -64,3 +99,12 @@ class Document(NamedTuple):
     details: Sequence[Section] = ()
     title: str = ""
     link: str = ""
+
+
+def leaves(parts: Sequence[Part]) -> Iterator[Leaf]:
+    """In reading order. A table with no rows says nothing, and is left out."""
+    for part in parts:
+        if isinstance(part, Beside | Stack):
+            yield from leaves(part.parts)
+        elif not isinstance(part, Table | Facts) or part.rows:
+            yield part

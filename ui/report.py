@@ -1,23 +1,16 @@
 """A workspace as something to send: a one-page card, Markdown for a pull request, or CSV."""
 
 from typing import NamedTuple
-from urllib.parse import quote
 
 from ..model import Catalog, Estimate, estimate
 from ..model.analysis.advice import advise_on
 from ..model.analysis.before_after import BeforeAfter, before_after
-from .document import Verdict
-from .table import Table, markdown_text
+from .document import Beside, Chart, Document, Facts, Part, Picture, Section, Stack, Verdict
+from .render import files
+from .table import Table
 from .views import advice_text, before_after_text, bill_tables, summary
 from .workspace import Workspace
 
-MEDIA_TYPES = {
-    "png": "image/png",
-    "svg": "image/svg+xml",
-    "pdf": "application/pdf",
-    "md": "text/markdown",
-    "csv": "text/csv",
-}
 _CARD_CHANGES = 5
 
 
@@ -36,11 +29,7 @@ class Report(NamedTuple):
         )
 
     def render(self, suffix: str) -> bytes:
-        if suffix == "md":
-            return self.markdown().encode()
-        if suffix == "csv":
-            return self._csv().encode("utf-8-sig")  # the mark tells spreadsheets that it is UTF-8
-        return self._card(suffix)
+        return files.render(self._document(suffix), suffix)
 
     def _verdict(self) -> Verdict:
         """The comparison leads where there is one."""
@@ -63,37 +52,21 @@ class Report(NamedTuple):
         return [*changes, bill_tables.bills(self.result, period)]
 
     def markdown(self) -> str:
-        title, verdict = self.workspace.view.title, self._verdict()
-        parts = [
-            title and f"### {markdown_text(title)}",
-            f"**{markdown_text(verdict.headline)}** {markdown_text(verdict.detail)}".strip(),
-            *(table.markdown() for table in self._tables()),
-            "\n".join(f"- **{name}:** {markdown_text(text)}" for name, text in self._facts()),
-            f"[Open in cachecost]({quote(self.link, safe=':/?&=%+@[]')})",
-        ]
-        return "\n\n".join(filter(None, parts)) + "\n"
+        return self.render("md").decode()
 
-    def _csv(self) -> str:
+    def _document(self, suffix: str) -> Document:
         period, plan = self.workspace.view.period, self.result.plan
-        about = [
-            ("Title", self.workspace.view.title),
-            ("Verdict", self._verdict().text),
-            *self._facts(),
-            ("Link", self.link),
-        ]
         tables = [
-            *self._tables(),
             *([before_after_text.bills(self.comparison, period)] if self.comparison else []),
             bill_tables.by_kind(self.result, period),
             advice_text.options(advise_on(plan.scenario, plan.model), period),
-            Table("About", ["About", ""], [row for row in about if row[1]]),
         ]
-        return "\r\n".join(table.csv() for table in tables)
+        parts: list[Part] = [self._verdict(), Beside([Stack(self._tables(_CARD_CHANGES)), Picture(self._chart)])]
+        details = [] if suffix == "md" else [Section(table.title, [table]) for table in tables]
+        return Document([*parts, Facts(self._facts())], details, self.workspace.view.title, self.link)
 
-    def _card(self, suffix: str) -> bytes:
+    def _chart(self) -> Chart:
         from .charts.break_even import break_even_chart
-        from .render.card import card  # Altair and the renderer are slow to load, and text exports do without them
 
         view = self.workspace.view
-        chart = break_even_chart(self.result, view.axis, view.period, "After" if self.comparison else "Now")
-        return card(view.title, self._verdict(), self._tables(_CARD_CHANGES), chart, self._facts(), suffix)
+        return break_even_chart(self.result, view.axis, view.period, "After" if self.comparison else "Now")

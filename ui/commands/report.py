@@ -5,7 +5,8 @@ from pathlib import Path
 
 from ...model import InputError
 from .. import sources
-from ..report import MEDIA_TYPES, Report
+from ..render.files import MEDIA_TYPES
+from ..report import Report
 from .scenario_arguments import add_scenario, read_workspace
 
 

@@ -13,15 +13,17 @@ def draw(advice: Advice, period: Period) -> None:
     result = advice.current.result
     show.table(advice_text.options(advice, period))
     _apply_buttons(advice)
-    for _ in show.fold("Cheapest strategy, by traffic and gap"):
-        with st.spinner("Ranking the strategies in each cell…"):
-            chart = strategy_map_chart(result)
-        show.chart(chart, "strategy_map")
-        show.note(
-            "The outlined cell is the nearest to your scenario. Where options are within 0.5%, the simpler one is shown."
-        )
-    for _ in show.fold("What moves the bill most"):
-        show.chart(levers_chart(result), "levers")
+    if fold := show.fold("Cheapest strategy, by traffic and gap"):
+        with fold:
+            with st.spinner("Ranking the strategies in each cell…"):
+                chart = strategy_map_chart(result)
+            show.chart(chart, "strategy_map")
+            show.note(
+                "The outlined cell is the nearest to your scenario. Where options are within 0.5%, the simpler one is shown."
+            )
+    if fold := show.fold("What moves the bill most"):
+        with fold:
+            show.chart(levers_chart(result), "levers")
 
 
 def _apply_buttons(advice: Advice) -> None:

@@ -1,24 +1,24 @@
-"""The pieces that pages are built from. All text is escaped here, so users' text stays text."""
+"""A document, or one part of one, on the page. Users' text stays text."""
 
-import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from html import escape
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from ...model.diff.text_change import Excerpt
 from .. import palette
-from ..document import Chart, Verdict
+from ..document import Beside, Chart, Document, Facts, Note, Part, Picture, Quote, Quotes, Slot, Stack, Verdict, leaves
 from ..figures import Figure
-from ..table import Table, printable
+from ..render import html
+from ..table import Table
 from . import state
 
-_HEAD_START = 0.025  # seconds
-_COLOURS = f":root {{ --cached: {palette.CACHED}; --loss: {palette.LOSS}; }}"
-STYLE = f"<style>{_COLOURS}{(Path(__file__).parent / 'style.css').read_text()}</style>"
+Slots = Mapping[str, Callable[[], object]]
+
+STYLE = f"<style>{html.style()}{(Path(__file__).parent / 'style.css').read_text(encoding='utf-8')}</style>"
 # Drawn here because Streamlit fetches its named icons from another host.
 ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16">'
@@ -27,55 +27,73 @@ ICON = (
 )
 
 
+def document(found: Document, slots: Slots | None = None) -> None:
+    """`slots` draw the page's own controls, each where the document has a `Slot` of that name."""
+    if found.title:
+        st.html(html.macros().title(found.title))
+    parts(found.parts, slots)
+    for section in found.details:
+        if not section.is_folded:
+            heading(section.title)
+            parts(section.parts, slots, under=section.title)
+        elif opened := fold(section.title):
+            with opened:
+                parts(section.parts, slots, under=section.title)
+
+
+def parts(found: Sequence[Part], slots: Slots | None = None, under: str = "") -> None:
+    """Neighbours that are plain markup go as one element, since each element costs the browser time."""
+    for is_markup, run in groupby(found, _is_markup):
+        if not is_markup:
+            for part in run:
+                _with_widgets(part, slots or {}, under)
+        elif markup := html.parts(list(run), under):
+            st.html(markup)
+
+
+def _is_markup(part: Part) -> bool:
+    return not any(isinstance(leaf, Slot | Picture) for leaf in leaves([part]))
+
+
+def _with_widgets(part: Part, slots: Slots, under: str) -> None:
+    match part:
+        case Beside():
+            for column, side in zip(st.columns(len(part.parts), gap="large"), part.parts, strict=True):
+                with column:
+                    parts([side], slots, under)
+        case Stack():
+            parts(part.parts, slots, under)
+        case Picture():
+            chart(part.chart())
+        case Slot() if part.name in slots:
+            slots[part.name]()
+
+
 def verdict(found: Verdict, section: str = "") -> None:
     """The page's own answer, or with `section` the answer of one part of it."""
-    tag, style = "h3" if section else "h1", "cc-verdict loss" if found.is_loss else "cc-verdict"
-    detail = f"<p>{escape(found.detail)}</p>" if found.detail else ""
-    st.html(f'{_heading(section)}<div class="{style}"><{tag}>{escape(found.headline)}</{tag}>{detail}</div>')
-
-
-@contextmanager
-def head_start() -> Iterator[None]:
-    """Wraps the work between a page's verdict and the rest of it.
-
-    Elements that arrive together are drawn together. Holding the rest back briefly lets the browser paint the
-    verdict on its own, about 30 ms sooner, while the rest is being worked out.
-    """
-    until = time.perf_counter() + _HEAD_START * state.is_answering_input()
-    time.sleep(0.001)  # lets the server's other thread send the verdict
-    yield
-    time.sleep(max(0, until - time.perf_counter()))
+    parts([found._replace(label=section or found.label)])
 
 
 def title(text: str) -> None:
-    st.html(f'<p class="cc-title">{escape(text)}</p>')
+    st.html(html.macros().title(text))
 
 
 def heading(text: str) -> None:
-    st.html(_heading(text))
-
-
-def _heading(text: str) -> str:
-    return f'<h2 class="cc-heading">{escape(text)}</h2>' if text else ""
+    if text:
+        st.html(html.macros().heading(text))
 
 
 def tables(*found: Table, side_by_side: bool = False) -> None:
-    """Each under its title."""
-    sections = "".join(f"<section>{_heading(each.title)}{each.html()}</section>" for each in found if each.rows)
-    st.html(f'<div class="cc-pair">{sections}</div>' if side_by_side else sections)
+    parts([Beside(found)] if side_by_side else found)
 
 
 def difference(found: Excerpt) -> None:
-    before, first, second, after = (escape(printable(text.replace("\n", "↵"))) for text in found)
-    lines = (
-        f"<dt>{name}</dt><dd><code>{before}<mark>{text or '∅'}</mark>{after}</code></dd>"
-        for name, text in (("First", first), ("Second", second))
-    )
-    st.html(f'<dl class="cc-facts">{"".join(lines)}</dl>')
+    before, first, second, after = found
+    parts([Quotes([Quote("First", before, first, after), Quote("Second", before, second, after)])])
 
 
 def table(found: Table) -> None:
-    st.html(found.html())
+    parts([found._replace(shows_title=False)])
 
 
 def sortable(found: Table, key: str, money_columns: slice, wide_column: str) -> None:
@@ -90,30 +108,26 @@ def sortable(found: Table, key: str, money_columns: slice, wide_column: str) -> 
 
 
 def facts(pairs: Iterable[tuple[str, str]]) -> None:
-    rows = "".join(f"<dt>{escape(name)}</dt><dd>{escape(text)}</dd>" for name, text in pairs)
-    st.html(f'<dl class="cc-facts">{rows}</dl>')
+    parts([Facts(list(pairs))])
 
 
 def note(text: str) -> None:
-    st.html(f'<p class="cc-note">{escape(text)}</p>')
+    parts([Note(text)])
 
 
 def alert(text: str, items: Iterable[object] = ()) -> None:
-    listed = "".join(f"<li>{escape(str(item))}</li>" for item in items)
-    st.html(f'<div class="cc-alert" role="alert">{escape(text)}{f"<ul>{listed}</ul>" if listed else ""}</div>')
+    parts([Note(text, is_warning=True, items=[str(item) for item in items])])
 
 
 def refusal(text: str) -> None:
-    st.html(f'<p class="cc-refusal" role="alert">{escape(text)}</p>')
+    st.html(html.macros().refusal(text))
 
 
-def chart(found: Chart, key: str) -> None:
+def chart(found: Chart, key: str | None = None) -> None:
     st.vega_lite_chart(pd.DataFrame(found.rows), found.spec, width="stretch", key=key, alt=found.description)
 
 
-def fold(title: str) -> Iterator[None]:
-    """`for _ in fold(title):` runs its body inside an expander, and only while that is open."""
+def fold(title: str) -> DeltaGenerator | None:
+    """An expander while it is open, so that nothing is worked out for a closed one."""
     expander = st.expander(title, key=f"fold_{title}", on_change=state.touch)
-    if expander.open:
-        with expander:
-            yield
+    return expander if expander.open else None

@@ -36,35 +36,39 @@ def draw(has_own_prompt: bool) -> None:
     if model:
         _cache(model)
     _hit_rate()
-    for _ in show.fold("Hours, tenants and pauses"):
-        for name in (
-            "active_hours",
-            "prefixes",
-            "pause_share",
-            "pause_median",
-            "burst_length",
-            "fan_out",
-        ):
-            controls.slider(name)
-        controls.box("pause_spread")
-        controls.box("days_per_month")
-    for _ in show.fold("Strategy"):
-        _strategy(model)
-    for _ in show.fold("Prices"):
-        controls.day("priced_on")
-        for name in ("input_price", "output_price", "read_price", "write_price", "min_tokens"):
-            controls.box(name, "catalog")
-        controls.box("discount")
-        controls.switch("batch")
-    for _ in show.fold("Open a scenario file"):
-        st.file_uploader(
-            "Scenario file",
-            ["yaml", "yml"],
-            key="scenario_file",
-            on_change=_open_file,
-            max_upload_size=1,
-            help="A YAML file saved from Export.",
-        )
+    if fold := show.fold("Hours, tenants and pauses"):
+        with fold:
+            for name in (
+                "active_hours",
+                "prefixes",
+                "pause_share",
+                "pause_median",
+                "burst_length",
+                "fan_out",
+            ):
+                controls.slider(name)
+            controls.box("pause_spread")
+            controls.box("days_per_month")
+    if fold := show.fold("Strategy"):
+        with fold:
+            _strategy(model)
+    if fold := show.fold("Prices"):
+        with fold:
+            controls.day("priced_on")
+            for name in ("input_price", "output_price", "read_price", "write_price", "min_tokens"):
+                controls.box(name, "catalog")
+            controls.box("discount")
+            controls.switch("batch")
+    if fold := show.fold("Open a scenario file"):
+        with fold:
+            st.file_uploader(
+                "Scenario file",
+                ["yaml", "yml"],
+                key="scenario_file",
+                on_change=_open_file,
+                max_upload_size=1,
+                help="A YAML file saved from Export.",
+            )
 
 
 def _use_preset() -> None:

@@ -5,7 +5,8 @@ from typing import Any
 import streamlit as st
 
 from .. import sources
-from ..report import MEDIA_TYPES, Report
+from ..render.files import MEDIA_TYPES
+from ..report import Report
 from ..workspace import Workspace
 from . import controls, state
 

@@ -1,0 +1,185 @@
+"""Where each part of a document stands on the card."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from .. import palette
+from ..document import Beside, Code, Facts, Note, Part, Picture, Quotes, Slot, Stack, Verdict, leaves
+from ..table import Table, printable
+from .lettering import MONOSPACED_EM, width_of, wrapped
+
+INK, MUTED, RULE, WASH, WARNING = "#1C2126", "#525A63", "#D9DDE1", "#F2F4F5", "#FAE9DB"
+_LEADING = 1.32
+
+
+class Area(NamedTuple):
+    x: float
+    y: float
+    width: float
+
+    def inset(self, left: float, top: float = 0, right: float = 0) -> "Area":
+        return Area(self.x + left, self.y + top, self.width - left - right)
+
+
+class Box(NamedTuple):
+    area: Area
+    height: float
+    fill: str
+
+
+class Line(NamedTuple):
+    text: str
+    x: float
+    baseline: float
+    size: float
+    fill: str = INK
+    bold: bool = False
+    anchor: str = "start"
+    is_code: bool = False
+
+
+class Plot(NamedTuple):
+    area: Area
+    height: float
+    picture: Picture
+
+
+@dataclass
+class Sheet:
+    """Each method draws at the top of an area, and gives the height that it took."""
+
+    size: float  # of ordinary text
+    plot_height: float
+    boxes: list[Box] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+    plots: list[Plot] = field(default_factory=list)
+
+    def stack(self, parts: Sequence[Part], area: Area) -> float:
+        gap, height = self.size * 0.95, 0.0
+        for part in _drawn(parts):
+            height += self.part(part, area.inset(0, height)) + gap
+        return max(0, height - gap)
+
+    def part(self, part: Part, area: Area) -> float:
+        match part:
+            case Verdict():
+                return self.verdict(part, area)
+            case Note():
+                return self.note(part, area)
+            case Code():
+                return self.code(part, area)
+            case Quotes():
+                return self.facts([(row.name, f"{row.before}[{row.marked}]{row.after}") for row in part.rows], area)
+            case Facts():
+                return self.facts(part.rows, area)
+            case Table():
+                return self.table(part, area)
+            case Picture():
+                self.plots.append(Plot(area, self.plot_height, part))
+                return self.plot_height
+            case Stack():
+                return self.stack(part.parts, area)
+            case Beside():
+                sides, gap = _drawn(part.parts), self.size * 2.2
+                step = (area.width + gap) / len(sides)
+                return max(self.part(side, Area(area.x + n * step, area.y, step - gap)) for n, side in enumerate(sides))
+        return 0
+
+    def text(
+        self, text: str, area: Area, scale: float = 1, fill: str = INK, *, bold: bool = False, most_lines: int = 6
+    ) -> float:
+        size = self.size * scale
+        lines = wrapped(text, area.width, size, bold=bold, most_lines=most_lines)
+        for number, line in enumerate(lines):
+            self.lines.append(Line(line, area.x, area.y + size * (1 + number * _LEADING), size, fill, bold))
+        return len(lines) * size * _LEADING
+
+    def heading(self, text: str, area: Area) -> float:
+        return self.text(text.upper(), area, 0.75, MUTED, bold=True, most_lines=2)
+
+    def verdict(self, verdict: Verdict, area: Area) -> float:
+        inner = area.inset(self.size * 1.2)
+        height = self.heading(verdict.label, inner)
+        height += self.text(verdict.headline, inner.inset(0, height), 1.2 if verdict.label else 1.65, bold=True)
+        height += self.text(verdict.detail, inner.inset(0, height), 1, MUTED)
+        tone = palette.LOSS if verdict.is_loss else palette.FRESH if verdict.is_neutral else palette.CACHED
+        self.boxes.append(Box(area._replace(width=self.size * 0.35), height, tone))
+        return height
+
+    def note(self, note: Note, area: Area) -> float:
+        padding = self.size * 0.5 if note.is_warning else 0
+        height = padding
+        for text in (note.text, *(f"• {item}" for item in note.items)):
+            height += self.text(text, area.inset(padding, height, padding), 0.9, INK if note.is_warning else MUTED)
+        if note.is_warning:
+            self.boxes.append(Box(area, height + padding, WARNING))
+        return height + padding
+
+    def code(self, code: Code, area: Area) -> float:
+        size, padding = self.size * 0.82, self.size * 0.5
+        letters = int((area.width - 2 * padding) / size / MONOSPACED_EM)
+        lines = [piece for line in code.text.splitlines() for piece in textwrap.wrap(printable(line), letters)]
+        for number, line in enumerate(lines):
+            baseline = area.y + padding + size * (1 + number * _LEADING)
+            self.lines.append(Line(line, area.x + padding, baseline, size, is_code=True))
+        height = len(lines) * size * _LEADING + 2 * padding
+        self.boxes.append(Box(area, height, WASH))
+        return height
+
+    def facts(self, rows: Sequence[tuple[str, str]], area: Area) -> float:
+        scale, padding = 0.85, self.size * 0.6
+        names = min(area.width / 4, max(width_of(name, self.size * scale, bold=True) for name, _ in rows))
+        height = padding
+        for name, text in rows:
+            row = area.inset(padding, height, padding)
+            height += max(
+                self.text(name, row._replace(width=names), scale, bold=True),
+                self.text(text, row.inset(names + 1.5 * padding), scale, MUTED),
+            )
+        self.boxes.append(Box(area, height + padding, WASH))
+        return height + padding
+
+    def table(self, table: Table, area: Area) -> float:
+        padding, height = self.size * 0.42, self.heading(table.heading(), area)
+        key = self.size if any(table.tints) else 0
+        widths = _column_widths(table, self.size, area.width - key - 2 * padding * len(table.columns))
+        for number, row in enumerate((table.columns, *table.rows), -1):
+            top, is_answer = area.inset(0, height), number == table.highlight
+            scale, fill = (0.85, MUTED) if number < 0 else (1, INK)
+            x, tallest = top.x + padding + key, 0.0
+            for column, (cell, width) in enumerate(zip(row, widths, strict=True)):
+                first, place = len(self.lines), Area(x, top.y + padding, width)
+                tallest = max(tallest, self.text(cell, place, scale, fill, bold=is_answer, most_lines=2))
+                if table.is_numeric(column):
+                    self.lines[first:] = [line._replace(x=x + width, anchor="end") for line in self.lines[first:]]
+                x += width + 2 * padding
+            tallest += 2 * padding
+            if is_answer:
+                self.boxes.append(Box(top, tallest, WASH))
+            if 0 <= number < len(table.tints) and table.tints[number]:
+                swatch = Area(top.x + padding, top.y + padding + key * 0.35, key * 0.62)
+                self.boxes.append(Box(swatch, swatch.width, table.tints[number]))
+            height += tallest
+            self.boxes.append(Box(area.inset(0, height - 1), 1, RULE))
+        return height
+
+
+def _drawn(parts: Sequence[Part]) -> list[Part]:
+    return [part for part in parts if any(not isinstance(leaf, Slot) for leaf in leaves([part]))]
+
+
+def _column_widths(table: Table, size: float, room: float) -> list[float]:
+    """Where room is short, the widest columns give way first, so that long names wrap and figures stay whole."""
+    wanted = [
+        max(1, width_of(name, size * 0.85), *(width_of(row[column], size, bold=True) for row in table.rows))
+        for column, name in enumerate(table.columns)
+    ]
+    if sum(wanted) <= room:
+        return [width * room / sum(wanted) for width in wanted]
+    widths = wanted.copy()
+    for done, column in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
+        widths[column] = min(wanted[column], room / (len(wanted) - done))
+        room -= widths[column]
+    return widths

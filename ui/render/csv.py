@@ -1,0 +1,47 @@
+"""A document as CSV: its tables with their exact figures, then its words."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from ..document import Code, Document, Facts, Leaf, Note, Quotes, Verdict, leaves
+from ..figures import Figure
+from ..table import Table
+
+_FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
+
+
+def text(document: Document) -> str:
+    found = [*leaves(document.parts), *(leaf for section in document.details for leaf in leaves(section.parts))]
+    words = [("Title", document.title), *(row for leaf in found for row in _words(leaf)), ("Link", document.link)]
+    about = Table("About", ["About", ""], [(name, said) for name, said in words if said])
+    return "\r\n".join(_grid(table) for table in (*found, about) if isinstance(table, Table) and table.rows)
+
+
+def _words(leaf: Leaf) -> Iterator[tuple[str, str]]:
+    match leaf:
+        case Verdict():
+            yield leaf.label or "Verdict", leaf.text
+        case Note():
+            for said in (leaf.text, *leaf.items):
+                yield "Warning" if leaf.is_warning else "Note", said
+        case Code():
+            yield "Code", leaf.text
+        case Quotes():
+            for row in leaf.rows:
+                yield row.name, f"{row.before}[{row.marked}]{row.after}"
+        case Facts():
+            yield from leaf.rows
+
+
+def _grid(table: Table) -> str:
+    out = io.StringIO()
+    csv.writer(out).writerows([_cell(cell) for cell in line] for line in (table.columns, *table.rows))
+    return out.getvalue()
+
+
+def _cell(cell: str) -> str:
+    if isinstance(cell, Figure):
+        return f"{cell.value:.12g}"
+    return "'" + cell if _FORMULA_START.match(cell) else cell
