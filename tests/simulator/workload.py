@@ -1,0 +1,159 @@
+"""One workload's calls: what each looks up, reads and writes, and what it is billed."""
+
+import numpy as np
+
+from .cache import Visits, found
+from .prompt import compaction_limit, prompt_of
+from .traffic import DAY, SECOND, calls_of, group_starts, pings_after, tenants_of, ticks
+
+PING_TOKENS = 10
+PING_MARGIN = 30  # seconds
+_MIXER = 6_364_136_223_846_793_005  # an odd multiplier, which folds several values into one 64-bit key
+
+
+class Workload:
+    def __init__(self, scenario, model, days, rng):
+        self.scenario, self.model, self.length = scenario, model, days * DAY
+        self.ttl, self.prompt = model.ttl(scenario.ttl), prompt_of(scenario, model)
+        self.prices = model.prices_on(scenario.priced_on)
+        self.marks = [mark for mark in self.prompt.marks if self._cacheable(mark.tokens)]
+        self.miss_rate = self.ttl.miss_rate if scenario.miss_rate is None else scenario.miss_rate
+
+        self.starts = group_starts(scenario, days, rng)
+        self.tenants = tenants_of(scenario, self.starts / self.length, rng)
+        self.values = [rng.integers(part.values, size=len(self.starts)) for part in self.prompt.head]
+        history_room = compaction_limit(scenario, model) - self.prompt.tokens
+        self.calls = calls_of(scenario, self.starts, history_room, self.miss_rate, rng)
+        if scenario.keepalive_pings:
+            self.calls = self.calls.followed_by(self._pings(rng))
+        self.longest_match = np.zeros(len(self.calls), np.int64)
+        self.created_before = np.zeros(0, np.int64)  # cache objects that are still rented as the run starts
+
+    def _cacheable(self, tokens):
+        minimum = self.model.min_tokens if self.scenario.min_tokens is None else self.scenario.min_tokens
+        stepped = tokens - tokens % self.model.step_tokens
+        return np.where(stepped >= minimum, np.minimum(stepped, self.model.max_cached_tokens or stepped), 0)
+
+    def _lifetime(self, ttl):
+        return ticks(self.scenario.lifetime or ttl.lifetime)
+
+    def _key(self, mark, clock=None):
+        """Equal for calls that send the same text above this breakpoint. Without a `clock`, it stands still."""
+        calls = self.calls
+        key = np.zeros(len(calls), np.int64)
+        for part, values in zip(mark.parts, self.values, strict=False):
+            if part.varies == "values":
+                key = key * _MIXER + values[calls.group]
+            elif part.varies == "tenant":
+                key = key * _MIXER + self.tenants[calls.group]
+            elif part.varies == "task":
+                key = key * _MIXER + calls.task
+            elif part.varies == "period" and clock is not None:
+                key = key * _MIXER + clock // ticks(part.every)
+        return key
+
+    def _pinged(self):
+        """The deepest breakpoint that another call can read."""
+        marks = [mark for mark in (*self.marks, self.prompt.history) if mark and not mark.varies_by("call")]
+        return marks[-1] if marks else None
+
+    def _pings(self, rng):
+        calls, mark = self.calls, self._pinged()
+        idle = np.zeros(len(calls), np.int64)
+        if mark is None:
+            return calls.take(idle > 0)
+        if mark is self.prompt.history or mark.varies_by("task"):
+            ends_task = np.append(calls.index[1:] == 0, True)  # nobody knows that it has, so the pings go on
+            idle = np.where(ends_task, np.iinfo(np.int64).max, np.append(np.diff(calls.time), 0))
+            idle[self._span(mark) == 0] = 0
+        else:
+            key, time = self._key(mark), calls.time % self.length
+            order = np.lexsort((time, key))
+            key, time = key[order], time[order]
+            is_first = np.append(True, key[1:] != key[:-1])
+            following = np.roll(time, -1)
+            following[np.roll(is_first, -1)] = time[is_first] + self.length
+            idle[order] = following - time
+        interval = self._lifetime(mark.ttl) - PING_MARGIN * SECOND
+        return pings_after(calls, idle, interval, self.scenario.keepalive_pings, self.miss_rate, rng)
+
+    def _span(self, mark):
+        """The tokens that each call caches at this breakpoint."""
+        history = self.calls.history if mark is self.prompt.history else np.zeros(len(self.calls), np.int64)
+        spans = self._cacheable(mark.tokens + history)
+        return np.where(self.calls.is_ping & mark.varies_by("call"), 0, spans)
+
+    def _waves(self):
+        calls = self.calls
+        if self.ttl.stored:  # the application creates one object, however many calls wait for it
+            return np.arange(len(calls))
+        leads = self.scenario.stagger & (calls.index == 0) & (calls.task % self.scenario.fan_out == 0)
+        return calls.group * (calls.index.max() + 2) + np.where(leads, 0, calls.index + 1)
+
+    def read_history(self):
+        """A call can read what the request before it in its task cached, unless that has been summarised."""
+        mark, calls = self.prompt.history, self.calls
+        if mark is None or mark.varies_by("call"):
+            return
+        order = np.lexsort((calls.time, calls.index, calls.task))
+        key, span, calls = self._key(mark, calls.time)[order], self._span(mark)[order], calls.take(order)
+        continues = (calls.task[1:] == calls.task[:-1]) & (key[1:] == key[:-1])
+        continues &= ~calls.after_summary[1:] | calls.is_ping[1:]
+        continues &= np.diff(calls.time) < self._lifetime(mark.ttl)
+        self.longest_match[order[1:]] = np.where(continues & ~calls.stray[1:], span[:-1], 0)
+
+    def visits(self, mark, clock):
+        """Deeper breakpoints are looked up first: a call that read one of them does not write this one anew."""
+        lifetime = self._lifetime(mark.ttl)
+        after_read = lifetime if mark.ttl.renews else ticks(mark.ttl.linger)
+        if_found = np.where(self.calls.stray, lifetime, after_read)
+        if_missing = np.where(self.longest_match > 0, after_read, lifetime)
+        return Visits(self._key(mark, clock), self.calls.time, self._waves(), if_found, if_missing)
+
+    def read_own(self, mark):
+        """For a breakpoint that only its own task can read."""
+        self.read(mark, found(self.visits(mark, self.calls.time)))
+
+    def read(self, mark, alive):
+        self.longest_match = np.maximum(self.longest_match, np.where(alive & ~self.calls.stray, self._span(mark), 0))
+
+    def tokens(self):
+        """Each call's fresh tokens, read tokens, and written tokens by TTL."""
+        calls = self.calls
+        prompt = self.prompt.tokens + calls.history
+        if calls.is_ping.any():
+            prompt = np.where(calls.is_ping, self._span(self._pinged()) + PING_TOKENS, prompt)
+        read = np.clip(prompt - self.model.fresh_tail_tokens, 0, self.longest_match)
+        cached, writes = read, {}
+        for mark in filter(None, (*self.marks, self.prompt.history)):
+            written = np.maximum(self._span(mark) - cached, 0)
+            writes[mark.ttl.name] = writes.get(mark.ttl.name, 0) + written
+            cached = cached + written
+        return prompt - cached, read, writes
+
+    def dollars(self, fresh, read, writes):
+        """At list prices. A long-context tier prices the whole call."""
+        prompt = fresh + read + sum(writes.values())
+        if self.ttl.stored:  # a call reads the object that was just created for it
+            read = read + sum(writes.values())
+
+        def at(prices):
+            total = fresh * prices.input + read * prices.read_by_ttl.get(self.ttl.name, prices.read)
+            total += sum(tokens * prices.write.get(name, prices.input) for name, tokens in writes.items())
+            return (total + self.calls.output * prices.output) / 1e6
+
+        tier = self.prices.long_context
+        return np.where(prompt > tier.above_tokens, at(tier), at(self.prices)) if tier else at(self.prices)
+
+    def uncached_dollars(self):
+        prompt = self.prompt.tokens - self.scenario.padding_tokens + self.calls.history
+        return np.where(self.calls.is_ping, 0, self.dollars(prompt, 0, {}))
+
+    def rent_until(self, moments):
+        """Dollars that cache objects have run up by each of these times."""
+        if not (self.ttl.stored and self.marks):
+            return np.zeros(len(moments))
+        created = np.append(self.created_before, self.calls.time[self.longest_match == 0] % self.length)
+        lifetime = self._lifetime(self.ttl)
+        hours = np.array([np.clip(moment - created, 0, lifetime).sum(dtype=float) for moment in moments]) / ticks(3600)
+        return hours * self._cacheable(self.marks[0].tokens) * self.prices.storage_per_hour / 1e6
