@@ -72,12 +72,19 @@ async def _drop_closed_sessions() -> None:
     known: set[str] = set()
     while True:
         await asyncio.sleep(_SWEEP_SECONDS)
-        with sessions._storage_lock:
-            sessions._session_storage._cache.expire()
+        known |= _end_expired(sessions)
         left = {info.session.id for info in sessions.list_sessions()}
         if known - left:
             release_memory()
         known = left
+
+
+def _end_expired(sessions: Any) -> set[str]:
+    with sessions._storage_lock:
+        expired = dict(sessions._session_storage._cache.expire())
+    for info in expired.values():
+        info.session.shutdown()
+    return set(expired)
 
 
 def release_memory() -> None:
