@@ -6,7 +6,8 @@ from typing import Annotated
 
 import msgspec
 
-from ..model.audit.log import Call, Reading
+from ..model.audit.log import Reading
+from .calls import Call
 from .usage_objects import Usage, call_of, side_calls
 
 _LONGEST_WAIT = 600  # seconds from a request to its first block

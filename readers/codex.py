@@ -4,8 +4,8 @@ from collections import Counter
 
 import msgspec
 
-from ..model.audit.log import Call
 from . import cells
+from .calls import Call
 from .usage_objects import Usage, call_of, mode_of
 
 _REPLAY_SECONDS = 1.0  # replayed events are written at once; real calls lie further apart

@@ -8,10 +8,11 @@ from contextlib import suppress
 from itertools import chain, islice
 
 from ..model import InputError
-from ..model.audit.log import Call, Reading, Role
+from ..model.audit.log import Reading, Role
 from ..model.scenario.inputs import quoted
 from ..model.scenario.units import HOUR, parse_duration
 from . import cells
+from .calls import Call
 from .csv_header import COUNTS, HEADER_WITHIN, find_columns, find_header, is_console_export
 from .usage_objects import mode_of
 

@@ -9,8 +9,9 @@ from typing import Any
 import msgspec
 
 from ..model import InputError
-from ..model.audit.log import Call, Reading
+from ..model.audit.log import Reading
 from . import claude_code
+from .calls import Call
 from .codex import CodexSession, Payload
 from .json_text import check_values, json_documents
 from .responses import Responses

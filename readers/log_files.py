@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 from ..model import InputError
 from ..model.audit.log import Log, Reading
+from .batch import Batch, joined
 from .logs import combined, read_stream
+from .options import NO_OPTIONS, ReadOptions
 
 _SUFFIXES = {".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt", ".log", ".gz"}
 _PIECE_BYTES = 16_000_000
@@ -25,12 +27,14 @@ class _Piece(NamedTuple):
     is_whole: bool = True
 
 
-def read_paths(paths: Sequence[str], progress: Callable[[float], None] = lambda _: None) -> Log:
+def read_paths(
+    paths: Sequence[str], progress: Callable[[float], None] = lambda _: None, options: ReadOptions = NO_OPTIONS
+) -> Log:
     """`progress` is told the share of the bytes that has been read."""
     files = {path.resolve(): path for given in paths for path in _files(Path(given))}
     pieces = [piece for path in files.values() for piece in _pieces(path)]
     total = sum(piece.stop - piece.start for piece in pieces)
-    done, logs = 0, list[Log]()
+    done, logs = 0, list[Batch]()
 
     def advance(size: int) -> None:
         nonlocal done
@@ -89,11 +93,11 @@ def _pieces(path: Path) -> list[_Piece]:
     return [_Piece(path, start, stop, False) for start, stop in pairwise(sorted(cuts))]
 
 
-def _read_together(pieces: list[_Piece]) -> Log:
-    return Log.merged([log for piece in pieces for log in _read(piece)])
+def _read_together(pieces: list[_Piece]) -> Batch:
+    return joined([log for piece in pieces for log in _read(piece)])
 
 
-def _read(piece: _Piece, progress: Callable[[int], None] = lambda _: None) -> list[Log]:
+def _read(piece: _Piece, progress: Callable[[int], None] = lambda _: None) -> list[Batch]:
     try:
         with piece.path.open("rb") as file:
             if piece.is_whole:
@@ -101,5 +105,5 @@ def _read(piece: _Piece, progress: Callable[[int], None] = lambda _: None) -> li
             file.seek(piece.start)
             stream = io.BytesIO(file.read(piece.stop - piece.start))
     except OSError as error:
-        return [Log.of([], Reading(skipped_files=[f"{piece.path} cannot be read: {error.strerror}."]))]
+        return [Batch.empty(Reading(skipped_files=[f"{piece.path} cannot be read: {error.strerror}."]))]
     return read_stream(stream, f"{piece.path} from byte {piece.start:,}", progress)

@@ -10,9 +10,13 @@ from itertools import chain, islice
 from typing import BinaryIO
 
 from ..model import InputError
-from ..model.audit.log import MOST_CALLS, Log, Reading
+from ..model.audit.log import MOST_CALLS, Reading
+from .batch import Batch
+from .calls import batch_of
 from .csv_logs import read_csv
 from .json_logs import JsonLog, as_lines
+from .merging import combined as combined
+from .options import NO_OPTIONS, ReadOptions
 
 LONGEST_LINE = 64_000_000
 LARGEST_DOCUMENT = 200_000_000  # indented JSON is read whole; JSON Lines and CSV have no limit in bytes
@@ -24,9 +28,11 @@ _JSON_LINE = re.compile(rb'^\s*(data:\s*)?(\{\s*("|$)|\[\s*(\{|$))', re.MULTILIN
 Progress = Callable[[int], None]  # is told how many more bytes have been read
 
 
-def read_stream(stream: BinaryIO, name: str, progress: Progress = lambda _: None) -> list[Log]:
-    """In batches, for `Log.merged`. A file that cannot be used gives no calls, and the reason."""
-    reading, logs, total = Reading(), list[Log](), 0
+def read_stream(
+    stream: BinaryIO, name: str, progress: Progress = lambda _: None, options: ReadOptions = NO_OPTIONS
+) -> list[Batch]:
+    """In batches, for `combined`. A file that cannot be used gives no calls, and the reason."""
+    reading, logs, total = Reading(), list[Batch](), 0
     try:
         chunks = _utf8(_chunks(stream, name, progress))
         head = next(chunks, b"")
@@ -43,25 +49,14 @@ def read_stream(stream: BinaryIO, name: str, progress: Progress = lambda _: None
         else:
             calls = JsonLog(name, reading).read(_blocks(chunks, name))
         while batch := list(islice(calls, _BATCH)):
-            logs.append(Log.of(batch, Reading()))
+            logs.append(batch_of(batch, name))
             if (total := total + len(batch)) > MOST_CALLS:
                 raise InputError(name, f"holds more than {MOST_CALLS:,} calls.")
     except InputError as error:
-        return [Log.of([], Reading(skipped_files=[f"{error.field} {error.problem}"]))]
+        return [Batch.empty(Reading(skipped_files=[f"{error.field} {error.problem}"]))]
     except (OSError, EOFError, zlib.error) as error:
-        return [Log.of([], Reading(skipped_files=[f"{name} cannot be read: {error}."]))]
-    return [*logs[:-1], logs[-1]._replace(reading=reading) if logs else Log.of([], reading)]
-
-
-def combined(logs: list[Log]) -> Log:
-    """Raises `InputError` if there is nothing to audit."""
-    if sum(len(log.kind) for log in logs) > MOST_CALLS:
-        raise InputError("usage", f"there are more than {MOST_CALLS:,} calls. Audit a shorter period.")
-    log = Log.merged(logs or [Log.of([], Reading())])
-    if not len(log.kind):
-        reasons = [*log.reading.skipped_files, *log.reading.examples][:3]
-        raise InputError("usage", " ".join(["no rows or records with token counts were found.", *reasons]))
-    return log
+        return [Batch.empty(Reading(skipped_files=[f"{name} cannot be read: {error}."]))]
+    return [*logs, Batch.empty(reading)]
 
 
 def _chunks(stream: BinaryIO, name: str, progress: Progress) -> Iterator[bytes]:

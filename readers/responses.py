@@ -7,9 +7,9 @@ from typing import Any
 
 import msgspec
 
-from ..model.audit.log import Call
 from ..model.scenario.inputs import quoted
 from . import cells
+from .calls import Call
 from .usage_objects import Usage, call_of, mode_of, side_calls
 
 _WRAPPERS = ("response", "body", "result", "message", "metadata")

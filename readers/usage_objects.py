@@ -5,7 +5,8 @@ from typing import Annotated
 
 import msgspec
 
-from ..model.audit.log import Call, Role
+from ..model.audit.log import Role
+from .calls import Call
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**13)] | None
 

@@ -6,15 +6,17 @@ from datetime import date
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..catalog.schema import Catalog, Model, Ttl
 from ..catalog.tariffs import MILLION, Amount, Rates, Usage, list_tariff
 from ..scenario.units import DAY, HOUR
-from .log import Columns, Floats, Indexes, Log, Mask, Role, is_everything
+from .log import EPOCH, Columns, Floats, Indexes, Log, Mask, Role, constant, is_everything, picked
+from .log import day_of as day_of
 
 SHORT, LONG = "short", "long"
 NO_MODEL = "(no model named)"
-_EPOCH = date(1970, 1, 1).toordinal()
+_LARGEST_WINDOW = 2_000_000
 
 
 class Priced(NamedTuple):
@@ -45,14 +47,10 @@ class Priced(NamedTuple):
     def take(self, rows: Indexes | Mask) -> "Priced":
         if is_everything(rows, len(self.rows)):
             return self
-        rates = _rates(*(column[rows] for column in _flat(self.rates)))
+        rates = _rates(*(picked(column, rows) for column in _flat(self.rates)))
         return Priced(
             self.rows[rows], self.columns.take(rows), rates, self.model[rows], self.is_batch[rows], self.models
         )
-
-
-def day_of(time: float) -> date:
-    return date.fromordinal(int(time // DAY) + _EPOCH)
 
 
 def logged_ttls(model: Model) -> dict[str, Ttl]:
@@ -61,36 +59,76 @@ def logged_ttls(model: Model) -> dict[str, Ttl]:
     return {SHORT: named[0]} | ({LONG: named[-1]} if len(named) > 1 else {})
 
 
-def price_log(log: Log, catalog: Catalog, undated: date, unnamed: Model | None) -> tuple[Priced, Counter[str]]:
-    """Also gives the rows that have no price, counted by the reason. They are never priced as zero."""
+def price_log(
+    log: Log, catalog: Catalog, undated: date, unnamed: str | Model | None, regional: bool = False, discount: float = 0
+) -> tuple[Priced, Counter[str]]:
+    """Also gives the rows that have no price, counted by the reason. They are never priced as zero.
+
+    `unnamed` is the model of the rows that name none, by any id that a log might give it.
+    `regional` adds the platform's surcharge, on the models that have one.
+    """
+    default = unnamed.id if isinstance(unnamed, Model) else unnamed
+    if default and not catalog.identify(default):
+        catalog[default]  # raises, with a suggestion
     calls, count = log.columns, len(log.kind)
-    table, model_of = np.full((5, count), np.nan), np.zeros(count, np.intp)
+    table: list[tuple[float, ...]] = [(np.nan,) * 5]  # each set of rates in use, after one that stands for no price
+    entry, model_of = np.zeros(count, np.int32), np.zeros(count, np.intp)
+    is_sum = np.zeros(count, np.bool_)
     models: dict[str, Model] = {}
     unpriced: Counter[str] = Counter()
-    size = np.where(np.isnan(calls.tier_tokens), calls.prompt, calls.tier_tokens)
     order = np.argsort(log.kind, kind="stable")
     for rows in np.split(order, np.flatnonzero(np.diff(log.kind[order])) + 1):
         name, modes = log.kinds[log.kind[rows[0]]]
-        model, is_regional = (catalog.identify(name) or (None, False)) if name else (unnamed, False)
-        priority = "priority" if model and "priority" in model.modes else "fast"
-        modes = tuple({*(priority if mode == "priority" else mode for mode in modes), *["regional"] * is_regional})
-        lacking = [mode for mode in modes if model and mode not in model.modes]
-        if model is None or lacking:
-            unpriced[f"{name} ({', '.join(lacking)})" if lacking else name or NO_MODEL] += len(rows)
+        name = name or default or ""
+        model, is_regional = catalog.identify(name) or (None, False)
+        if model is None:
+            unpriced[name or NO_MODEL] += len(rows)
+            continue
+        bought = {"fast" if mode == "priority" and mode not in model.modes else mode for mode in modes}
+        if is_regional or (regional and "regional" in model.modes):
+            bought.add("regional")
+        if lacking := sorted(bought - model.modes.keys()):
+            unpriced[f"{name} ({', '.join(lacking)})"] += len(rows)
             continue
         models[model.id] = model
         model_of[rows] = list(models).index(model.id)
+        is_sum[rows] = _are_sums(model, log, rows)
         for cache, some in _by_cache(model, log, rows):
-            for chosen, rates in _rates_by_row(model, cache, modes, calls.take(some), size[some], undated):
-                table[:, some[chosen]] = np.array(_flat(rates))[:, None]
-        if missing := int(np.isnan(table[0, rows]).sum()):
+            taken = calls.take(some)
+            size = np.where(is_sum[some], 0, np.where(np.isnan(taken.tier_tokens), taken.prompt, taken.tier_tokens))
+            for chosen, rates in _rates_by_row(model, cache, tuple(bought), taken, size, undated):
+                if chosen.any():
+                    entry[some[chosen]] = len(table)
+                    table.append(_flat(rates.scaled(1 - discount)))
+        if missing := int((entry[rows] == 0).sum()):
             unpriced[f"{name} (no price for its date or TTL)"] += missing
-    rows = np.flatnonzero(~np.isnan(table[0]))
+    if is_sum.any():
+        calls = calls._replace(role=np.where(is_sum, Role.BUCKET, calls.role))
+    rows = np.flatnonzero(entry)
     is_batch = np.array(["batch" in modes for _, modes in log.kinds])[log.kind]
-    per_row = _rates(*table[:, rows])
+    per_row = _rates(*(_spread(prices, entry[rows]) for prices in np.array(table).T))
     return Priced(
         rows, _with_writes(calls.take(rows), per_row), per_row, model_of[rows], is_batch[rows], list(models.values())
     ), unpriced
+
+
+def _spread(prices: Floats, entry: NDArray[np.int32]) -> Floats:
+    return constant(prices[1], len(entry), np.float64) if len(set(prices[1:])) == 1 else prices[entry]
+
+
+def _are_sums(model: Model, log: Log, rows: Indexes) -> Mask:
+    """A row larger than the model's window is a sum of calls. So are the others on the hour in the same file."""
+    calls, source = log.columns.take(rows), log.source.codes[rows]
+    window = model.context_window or _LARGEST_WINDOW
+    if any(prices.long_context and prices.long_context.above_tokens >= window for prices in model.usd_per_mtok):
+        window = _LARGEST_WINDOW  # it sells prompts beyond its usual window
+    is_call = calls.role == Role.CALL
+    too_large: Mask = is_call & (calls.prompt > window)
+    if not too_large.any():
+        return too_large
+    on_the_hour = is_call & (calls.time % HOUR == 0)
+    sums: Mask = too_large | (on_the_hour & np.isin(source, source[too_large & on_the_hour]))
+    return sums
 
 
 def _by_cache(model: Model, log: Log, rows: Indexes) -> list[tuple[str, Indexes]]:
@@ -107,7 +145,7 @@ def _rates_by_row(
     model: Model, cache: str, modes: tuple[str, ...], calls: Columns, size: Floats, undated: date
 ) -> Iterator[tuple[Mask, Rates[float]]]:
     ttls, time = logged_ttls(model), calls.time
-    day = np.where(np.isnan(time), undated.toordinal(), np.floor(time / DAY) + _EPOCH)
+    day = np.where(np.isnan(time), undated.toordinal(), np.floor(time / DAY) + EPOCH)
     period = np.searchsorted([prices.start.toordinal() for prices in model.usd_per_mtok], day, side="right") - 1
     has_ttl = (calls.write_long == 0) | (LONG in ttls)
     off_peak = np.zeros(len(time), np.bool_)

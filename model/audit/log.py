@@ -1,76 +1,58 @@
 """Calls as they were logged, in columns. Memory grows with the calls, not with the bytes they came from."""
 
-import math
-from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from datetime import date
 from enum import IntEnum
-from hashlib import blake2s
-from itertools import chain
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
+
+from ..scenario.inputs import InputError, quoted
+from ..scenario.units import DAY
+from .reading import Reading as Reading
 
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]
 Mask = NDArray[np.bool_]
-Label = TypeVar("Label", bound=Hashable)
+Item = TypeVar("Item", bound=np.generic)
 
 MOST_CALLS = 5_000_000
-MOST_EXAMPLES = 8
+EPOCH = date(1970, 1, 1).toordinal()
+TENANT, ROUTE, SESSION, PREFIX, MODEL, BY_DAY, FILE = "tenant", "route", "session", "prefix", "model", "day", "file"
 
 
 class Role(IntEnum):
     CALL = 0
-    BUCKET = 1  # the sum of an unknown number of calls
+    BUCKET = 1  # the sum of several calls
     COMPACTION = 2  # billed with a call, and left out of its counters
     ADVISOR = 3  # likewise, and on a prompt and model that the provider chose
-
-
-class Call(msgspec.Struct, gc=False):
-    """What a reader makes of one record. The numbers come first, in the order of `Columns`."""
-
-    fresh: float
-    read: float
-    write: float  # at any TTL
-    write_long: float  # the part of `write` at the model's longer TTL
-    output: float
-    time: float = math.nan  # of the request, where the log tells it apart from the answer
-    answered: float = math.nan
-    role: float = Role.CALL
-    tier_tokens: float = math.nan  # for a bucket, a prompt size inside its price tier
-    reported_cost: float = math.nan
-    cache_effect: float = math.nan  # dollars that caching added, where the writes are not itemised
-    searches: float = 0
-    model: str = ""
-    modes: tuple[str, ...] = ()
-    task: str = ""  # a leading "?" marks one that may mix several conversations
-    prefix: str = ""
-    id: str = ""  # rows with the same id are one call, logged more than once
+    DECLINED = 4  # likewise: an attempt by the model that was asked, before another took over
+    GATEWAY_HIT = 5  # a gateway answered from its own cache, so no provider was called and every count is 0
 
 
 class Columns(NamedTuple):
+    """A column that holds one value throughout takes no memory, and cannot be written to."""
+
     fresh: Floats
     read: Floats
-    write: Floats
-    write_long: Floats
+    write: Floats  # at any TTL
+    write_long: Floats  # the part of `write` at the model's longer TTL
     output: Floats
-    time: Floats
+    time: Floats  # of the request, where the log tells it apart from the answer
     answered: Floats
     role: Floats
-    tier_tokens: Floats
+    tier_tokens: Floats  # for a bucket, a prompt size inside its price tier
     reported_cost: Floats
-    cache_effect: Floats
+    cache_effect: Floats  # dollars that caching added, where the writes are not itemised
     searches: Floats
+    requests: Floats  # the calls in a bucket; NaN where the log does not say, and for a single call
 
     @property
     def prompt(self) -> Floats:
         return self.fresh + self.read + self.write
 
     def take(self, rows: Indexes | Mask) -> "Columns":
-        return self if is_everything(rows, len(self.time)) else Columns(*(column[rows] for column in self))
+        return self if is_everything(rows, len(self.time)) else Columns(*(picked(column, rows) for column in self))
 
 
 def is_everything(rows: Indexes | Mask, count: int) -> bool:
@@ -78,113 +60,95 @@ def is_everything(rows: Indexes | Mask, count: int) -> bool:
     return bool(rows.all()) if rows.dtype == np.bool_ else len(rows) == count
 
 
-@dataclass
-class Reading:
-    """What became of the input that gave no calls."""
+def constant(value: Any, count: int, dtype: type[Item]) -> NDArray[Item]:
+    """One value, seen `count` times."""
+    cell = np.array([value], dtype)
+    cell.flags.writeable = False
+    return np.ndarray((count,), cell.dtype, cell, strides=(0,))
 
-    formats: Counter[str] = field(default_factory=Counter)
-    unreadable: int = 0
-    without_usage: int = 0
-    repeats: int = 0
-    examples: list[str] = field(default_factory=list)
-    skipped_files: list[str] = field(default_factory=list)
-    gaps: list[str] = field(default_factory=list)  # what a file that was read does not say
 
-    def cannot_read(self, where: str, why: object) -> None:
-        self.unreadable += 1
-        if len(self.examples) < MOST_EXAMPLES:
-            self.examples.append(f"{where}: {str(why)[:160]}")
+def is_constant(column: NDArray[Any]) -> bool:
+    return len(column) > 0 and column.strides == (0,)
 
-    def add(self, other: "Reading") -> None:
-        self.formats += other.formats
-        self.unreadable += other.unreadable
-        self.without_usage += other.without_usage
-        self.repeats += other.repeats
-        self.examples = (self.examples + other.examples)[:MOST_EXAMPLES]
-        self.skipped_files += other.skipped_files
-        self.gaps += other.gaps
+
+def picked(column: NDArray[Item], rows: Indexes | Mask) -> NDArray[Item]:
+    if not is_constant(column):
+        return column[rows]
+    return constant(column[0], int(rows.sum()) if rows.dtype == np.bool_ else len(rows), column.dtype.type)
+
+
+def day_of(time: float) -> date:
+    return date.fromordinal(int(time // DAY) + EPOCH)
+
+
+class Labels(NamedTuple):
+    """A label for each row, as a position in `names`. The empty name stands for none."""
+
+    codes: NDArray[np.integer[Any]]
+    names: list[str]
+
+    def at(self, row: int) -> str:
+        return self.names[int(self.codes[row])]
+
+    def renamed(self, names: list[str]) -> "Labels":
+        """With a new name for each old one. Those that now agree become one."""
+        positions = {name: code for code, name in enumerate(dict.fromkeys(names))}
+        return Labels(np.array([positions[name] for name in names], np.intp)[self.codes], list(positions))
 
 
 class Log(NamedTuple):
-    """`kind`, `task` and `prefix` are positions in the lists of the same name in the plural."""
+    """In order of time. `kind`, `task` and `prefix` are positions in the lists of the same name in the plural."""
 
-    numbers: Floats  # one row for each of `Columns`
+    columns: Columns
     kind: Indexes
     task: Indexes
     prefix: Indexes
-    identity: NDArray[np.int64]  # a hash of the id, or 0 for none
     kinds: list[tuple[str, tuple[str, ...]]]  # a logged model id, and the modes it was bought in
-    tasks: list[str]
+    tasks: list[str]  # a leading "?" marks one that may mix several conversations
     prefixes: list[str]
+    attributes: dict[str, Labels]  # the log's other columns, and `tenant` and `route` whatever it calls them
+    source: Labels  # the file
+    place: NDArray[np.int32]  # the line; where lines tell nothing, minus the record's number
+    ids: NDArray[np.bytes_]
     reading: Reading
 
     @property
-    def columns(self) -> Columns:
-        return Columns(*self.numbers)
+    def tenant(self) -> Labels | None:
+        return self.attributes.get(TENANT)
 
-    @classmethod
-    def of(cls, calls: Sequence[Call], reading: Reading) -> "Log":
-        width = len(Columns._fields)
-        fields = list(zip(*map(msgspec.structs.astuple, calls), strict=True)) or [()] * (width + 5)
-        models, modes, tasks, prefixes, ids = fields[width:]
-        kinds = list(zip(models, modes, strict=True))
-        (kind, kinds), (task, task_names), (prefix, prefix_names) = _coded(kinds), _coded(tasks), _coded(prefixes)
-        hashes = [blake2s(each.encode(errors="replace"), digest_size=8).digest() if each else bytes(8) for each in ids]
-        numbers = np.fromiter(chain.from_iterable(fields[:width]), np.float64, width * len(calls)).reshape(width, -1)
-        return cls(
-            numbers,
-            kind,
-            task,
-            prefix,
-            np.frombuffer(b"".join(hashes), np.int64),
-            kinds,
-            task_names,
-            prefix_names,
-            reading,
-        )
+    def labels(self, name: str) -> Labels:
+        """By one of `reading.groupable`, in any letter case, or by the end of one: `plan` for `metadata.plan`."""
+        found = self._group_named(name)
+        if found in self.attributes:
+            return self.attributes[found]
+        if found == MODEL:
+            return Labels(self.kind, []).renamed([model for model, _ in self.kinds])
+        if found == SESSION:
+            return Labels(self.task, self.tasks).renamed([task.removeprefix("?") for task in self.tasks])
+        if found == BY_DAY:
+            days, codes = np.unique(np.floor(self.columns.time / DAY), return_inverse=True)
+            return Labels(codes, ["" if np.isnan(day) else day_of(day * DAY).isoformat() for day in days])
+        return Labels(self.prefix, self.prefixes) if found == PREFIX else self.source
 
-    @classmethod
-    def merged(cls, logs: Sequence["Log"]) -> "Log":
-        """In order of time. Of the rows that share an id, the one with the most output stays: early ones are partial."""
-        reading = Reading()
-        for log in logs:
-            reading.add(log.reading)
-        numbers, identity = (
-            np.concatenate([log.numbers for log in logs], axis=1),
-            np.concatenate([log.identity for log in logs]),
-        )
-        columns, in_order = Columns(*numbers), np.sort(identity)
-        repeated = in_order[1:][(in_order[1:] == in_order[:-1]) & (in_order[1:] != 0)]
-        rivals = np.flatnonzero(np.isin(identity, repeated))
-        rivals = rivals[np.lexsort((columns.time[rivals], -columns.output[rivals], identity[rivals]))]
-        rows = np.delete(np.arange(len(identity)), rivals[1:][identity[rivals[1:]] == identity[rivals[:-1]]])
-        rows = rows[np.argsort(columns.time[rows], kind="stable")]
-        reading.repeats += len(identity) - len(rows)
-        kind, kinds = _recoded((log.kind, log.kinds) for log in logs)
-        task, tasks = _recoded((log.task, log.tasks) for log in logs)
-        prefix, prefixes = _recoded((log.prefix, log.prefixes) for log in logs)
-        return cls(
-            numbers.take(rows, axis=1),
-            kind[rows],
-            task[rows],
-            prefix[rows],
-            identity[rows],
-            kinds,
-            tasks,
-            prefixes,
-            reading,
-        )
+    def where(self, row: int) -> str:
+        """Enough to find one request again: `usage.jsonl, line 12 (msg_01AB)`."""
+        place, identity = int(self.place[row]), self.ids[row].decode(errors="replace")
+        text = f"{self.source.at(row)}, {'line' if place > 0 else 'record'} {abs(place):,}"
+        return f"{text} ({identity})" if identity else text
 
-
-def _coded(labels: Sequence[Label]) -> tuple[Indexes, list[Label]]:
-    codes = {label: code for code, label in enumerate(dict.fromkeys(labels))}
-    return np.fromiter(map(codes.__getitem__, labels), np.intp, len(labels)), list(codes)
-
-
-def _recoded(pieces: Iterable[tuple[Indexes, list[Label]]]) -> tuple[Indexes, list[Label]]:
-    codes: dict[Label, int] = {}
-    parts = [
-        np.array([codes.setdefault(label, len(codes)) for label in labels], np.intp)[column]
-        for column, labels in pieces
-    ]
-    return np.concatenate(parts), list(codes)
+    def _group_named(self, name: str) -> str:
+        groups = {group: group for group in self.reading.groupable}
+        for taken in self.reading.taken.values():
+            for column, field in taken.used.items():
+                if (group := {"task": SESSION, "prefix_hash": PREFIX}.get(field, field)) in groups:
+                    groups.setdefault(column, group)
+                    groups.setdefault(field, group)
+        groups |= {MODEL: MODEL, FILE: FILE}
+        wanted = name.strip().lower()
+        matches = [each for each in groups if each.lower() == wanted] or [
+            each for each in groups if f".{each.lower()}".endswith(f".{wanted}")
+        ]
+        if not matches:
+            choices = ", ".join(self.reading.groupable[:30])
+            raise InputError("by", f"the log has no column or attribute {quoted(name)}. It has {choices}.")
+        return groups[matches[0]]

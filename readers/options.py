@@ -1,0 +1,91 @@
+"""What the user says about a log that the log does not say itself."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ..model import InputError
+from ..model.audit.reading import Question
+from ..model.scenario.inputs import quoted, suggestion
+
+IGNORE = "ignore"
+FIELDS = {
+    "input_tokens": "Input tokens, with or without the cached ones",
+    "prompt_tokens": "Input tokens, cached ones included",
+    "uncached_input_tokens": "Input tokens, cached ones left out",
+    "cache_read": "Tokens read from the cache",
+    "cache_write": "Tokens written to the cache",
+    "cache_write_5m": "Tokens written at the shorter TTL",
+    "cache_write_1h": "Tokens written at the longer TTL",
+    "output_tokens": "Output tokens",
+    "reasoning_tokens": "Reasoning tokens, on top of the output",
+    "total_tokens": "All tokens",
+    "requests": "Number of calls in the row",
+    "time": "Time of the request",
+    "model": "Model",
+    "task": "Conversation or session",
+    "prefix_hash": "Hash of the prefix",
+    "tenant": "Tenant",
+    "route": "Route or feature",
+    "id": "Request id",
+    "ttl": "TTL of the writes",
+    "service_tier": "Service tier",
+    IGNORE: "Not billed: leave it out",
+}
+_OTHER_SPELLINGS = {
+    "input": "input_tokens",
+    "prompt": "prompt_tokens",
+    "fresh": "uncached_input_tokens",
+    "uncached": "uncached_input_tokens",
+    "read": "cache_read",
+    "cached": "cache_read",
+    "cached_tokens": "cache_read",
+    "cache_read_tokens": "cache_read",
+    "write": "cache_write",
+    "cache_write_tokens": "cache_write",
+    "write_5m": "cache_write_5m",
+    "cache_write_30m": "cache_write_5m",
+    "write_1h": "cache_write_1h",
+    "cache_write_12h": "cache_write_1h",
+    "output": "output_tokens",
+    "completion_tokens": "output_tokens",
+    "reasoning": "reasoning_tokens",
+    "total": "total_tokens",
+    "timestamp": "time",
+    "date": "time",
+    "session": "task",
+    "prefix": "prefix_hash",
+}
+
+
+class ReadOptions(NamedTuple):
+    columns: tuple[tuple[str, str], ...] = ()  # each a key of FIELDS, and the column or key that holds it
+    input_includes_cached: bool | None = None
+    day_first: bool | None = None  # for dates such as 01/02/2027
+    group_by: str = ""  # is kept as a label however many values it has
+
+
+NO_OPTIONS = ReadOptions()
+
+
+class CannotTell(InputError):
+    """The input could mean two things that are billed differently."""
+
+    def __init__(self, question: Question) -> None:
+        super().__init__("usage", f"{question.text} {question.how}")
+        self.question, self.args = question, (question,)
+
+
+def column_map(pairs: Iterable[str]) -> tuple[tuple[str, str], ...]:
+    """From the values of `--map FIELD=COLUMN`."""
+    found = []
+    for pair in pairs:
+        name, _, column = (part.strip() for part in pair.partition("="))
+        field = name.lower().replace("-", "_")
+        field = _OTHER_SPELLINGS.get(field, field)
+        if not column:
+            raise InputError("map", f"{quoted(pair)} is not FIELD=COLUMN, such as cache_read=reused_tokens.")
+        if field not in FIELDS:
+            hint = suggestion(name, FIELDS) or f" The fields are {', '.join(FIELDS)}."
+            raise InputError("map", f"{quoted(name)} is not a field.{hint}")
+        found.append((field, column))
+    return tuple(found)
