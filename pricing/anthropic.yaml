@@ -3,8 +3,8 @@ shared:
   source: genai-prices 0.4.2 and litellm 1.115.1
   checked_on: 2027-01-02
   url: https://platform.claude.com/docs/en/about-claude/pricing
-  id_prefixes: [anthropic/, anthropic., global.anthropic.]
-  regional_prefixes: [us.anthropic., eu.anthropic., au.anthropic., jp.anthropic., apac.anthropic.]
+  id_prefixes: [anthropic/]
+  rate_limit: {counts_reads: false}
   caching: opt_in
   ttls:
     5m:
@@ -31,56 +31,54 @@ shared:
     priority: {factor: 1}  # a commitment at list prices
     regional: {factor: 1.1}
 families:
-  always_thinks:
+  claude_5:
     tokenizer: claude-4.7
+    token_ratios: {claude: 1.3}
     setting_defaults: {thinking: adaptive, effort: high}
-    refused_settings: {thinking: [enabled, disabled]}
-  thinks_by_default:
-    tokenizer: claude-4.7
-    setting_defaults: {thinking: adaptive, effort: high}
-    refused_settings: {thinking: [enabled]}
   claude_4_7:
     tokenizer: claude-4.7
+    token_ratios: {claude: 1.3}
     setting_defaults: {thinking: disabled, effort: high}
-    refused_settings: {thinking: [enabled]}
   claude_4_6:
     tokenizer: claude
+    takes_system_messages: false
     setting_defaults: {thinking: disabled, effort: high}
-  manual_thinking:  # 4.5 and earlier
+  claude_4_5:  # and earlier
     tokenizer: claude
+    takes_system_messages: false
     setting_defaults: {thinking: disabled, effort: high}
-    refused_settings: {thinking: [adaptive]}
     keeps_thinking: false
 models:
   claude-fable-5-2:
     name: Claude Fable 5.2
-    family: always_thinks
+    family: claude_5
     context_window: 1000000
-    aliases: [claude-fable-5.2, claude-5.2-fable]
+    aliases: [claude-5.2-fable, fable-5.2]
     min_tokens: 512
     modes: {fast: {factor: 2}}
     usd_per_mtok:
       - {input: 8, output: 40, read: 0.2, write: {5m: 10, 1h: 16}}
   claude-fable-5-1:
     name: Claude Fable 5.1
-    family: always_thinks
+    family: claude_5
     context_window: 1000000
-    aliases: [claude-fable-5.1, claude-5.1-fable]
+    aliases: [claude-5.1-fable, fable-5.1]
     min_tokens: 512
     usd_per_mtok:
       - {input: 10, output: 50, read: 0.25, write: {5m: 12.5, 1h: 20}}
   claude-fable-5:
     name: Claude Fable 5
-    family: always_thinks
+    family: claude_5
     context_window: 1000000
+    aliases: [claude-5-fable, fable-5]
     min_tokens: 512
     usd_per_mtok:
       - {input: 10, output: 50, read: 1, write: {5m: 12.5, 1h: 20}}
   claude-mythos-5-2:
     name: Claude Mythos 5.2
-    family: always_thinks
+    family: claude_5
     context_window: 1000000
-    aliases: [claude-mythos-5.2, claude-5.2-mythos]
+    aliases: [claude-5.2-mythos, mythos-5.2]
     min_tokens: 512
     modes: {fast: {factor: 2}}
     notes: [Availability is limited.]
@@ -88,10 +86,10 @@ models:
       - {input: 8, output: 40, read: 0.2, write: {5m: 10, 1h: 16}}
   claude-opus-5-6:
     name: Claude Opus 5.6
-    family: always_thinks
+    family: claude_5
     setting_defaults: {effort: medium}
     context_window: 1000000
-    aliases: [claude-opus-5.6, claude-5.6-opus]
+    aliases: [claude-5.6-opus, opus-5.6]
     min_tokens: 512
     modes: {fast: {factor: 2}}
     source: genai-prices 0.4.2
@@ -102,18 +100,19 @@ models:
       - {input: 4, output: 20, read: 0.2, write: {5m: 5, 1h: 8}}
   claude-opus-5-5:
     name: Claude Opus 5.5
-    family: always_thinks
+    family: claude_5
     setting_defaults: {effort: medium}
     context_window: 1000000
-    aliases: [claude-opus-5.5, claude-5.5-opus]
+    aliases: [claude-5.5-opus, opus-5.5]
     min_tokens: 512
     modes: {fast: {factor: 2}}
     usd_per_mtok:
       - {input: 4, output: 20, read: 0.2, write: {5m: 5, 1h: 8}}
   claude-opus-5:
     name: Claude Opus 5
-    family: thinks_by_default
+    family: claude_5
     context_window: 1000000
+    aliases: [claude-5-opus, opus-5]
     min_tokens: 512
     modes: {fast: {factor: 2}}
     usd_per_mtok:
@@ -122,25 +121,25 @@ models:
     name: Claude Opus 4.8
     family: claude_4_7
     context_window: 1000000
-    aliases: [claude-opus-4.8, claude-4.8-opus]
+    aliases: [claude-4.8-opus, opus-4.8]
     min_tokens: 1024
     modes: {fast: {factor: 2}}
     usd_per_mtok:
       - {input: 5, output: 25, read: 0.5, write: {5m: 6.25, 1h: 10}}
   claude-opus-4-7:
     name: Claude Opus 4.7
+    takes_system_messages: false
     family: claude_4_7
     context_window: 1000000
-    aliases: [claude-opus-4.7, claude-4.7-opus]
+    aliases: [claude-4.7-opus, opus-4.7]
     min_tokens: 2048
-    notes: ["On Bedrock the documented minimum is 4,096 tokens."]
     usd_per_mtok:
       - {input: 5, output: 25, read: 0.5, write: {5m: 6.25, 1h: 10}}
   claude-opus-4-6:
     name: Claude Opus 4.6
     family: claude_4_6
     context_window: 1000000
-    aliases: [claude-opus-4.6, claude-4.6-opus]
+    aliases: [claude-4.6-opus, opus-4.6]
     min_tokens: 4096
     modes: {fast: {factor: 6}}  # openrouter.ai/anthropic/claude-opus-4.6-fast
     usd_per_mtok:
@@ -149,9 +148,9 @@ models:
       - {from: 2026-03-13, input: 5, output: 25, read: 0.5, write: {5m: 6.25, 1h: 10}}
   claude-sonnet-5-6:
     name: Claude Sonnet 5.6
-    family: always_thinks
+    family: claude_5
     context_window: 1000000
-    aliases: [claude-sonnet-5.6, claude-5.6-sonnet]
+    aliases: [claude-5.6-sonnet, sonnet-5.6]
     min_tokens: 512
     source: genai-prices 0.4.2
     unconfirmed:
@@ -161,16 +160,18 @@ models:
       - {input: 2, output: 10, read: 0.1, write: {5m: 2.5, 1h: 4}}
   claude-sonnet-5-5:
     name: Claude Sonnet 5.5
-    family: always_thinks
+    family: claude_5
     context_window: 1000000
-    aliases: [claude-sonnet-5.5, claude-5.5-sonnet]
+    aliases: [claude-5.5-sonnet, sonnet-5.5]
     min_tokens: 512
     usd_per_mtok:
       - {input: 2, output: 10, read: 0.1, write: {5m: 2.5, 1h: 4}}
   claude-sonnet-5:
     name: Claude Sonnet 5
-    family: thinks_by_default
+    takes_system_messages: false
+    family: claude_5
     context_window: 1000000
+    aliases: [claude-5-sonnet, sonnet-5]
     min_tokens: 1024
     usd_per_mtok:
       - {input: 2, output: 10, read: 0.2, write: {5m: 2.5, 1h: 4}}
@@ -178,7 +179,7 @@ models:
     name: Claude Sonnet 4.6
     family: claude_4_6
     context_window: 1000000
-    aliases: [claude-sonnet-4.6, claude-4.6-sonnet]
+    aliases: [claude-4.6-sonnet, sonnet-4.6]
     min_tokens: 1024
     unconfirmed: ["The documented minimum is 1,024 tokens, but users have measured 2,048."]
     usd_per_mtok:
@@ -187,11 +188,11 @@ models:
       - {from: 2026-03-13, input: 3, output: 15, read: 0.3, write: {5m: 3.75, 1h: 6}}
   claude-haiku-5-5:
     name: Claude Haiku 5.5
-    family: thinks_by_default
+    family: claude_5
     setting_defaults: {effort: medium}
     keeps_thinking: false
     context_window: 1000000
-    aliases: [claude-haiku-5.5, claude-5.5-haiku]
+    aliases: [claude-5.5-haiku, haiku-5.5]
     min_tokens: 512
     unconfirmed: ["Cached tokens are taken to count toward the 100,000-token price tier."]
     usd_per_mtok:
@@ -199,129 +200,155 @@ models:
          long_context: {above_tokens: 100000, input: 0.5, output: 2.5, read: 0.05, write: {5m: 0.625, 1h: 1}}}
   claude-haiku-4-5:
     name: Claude Haiku 4.5
-    family: manual_thinking
+    family: claude_4_5
     context_window: 200000
-    aliases: [claude-haiku-4.5, claude-4.5-haiku]
+    aliases: [claude-4.5-haiku, haiku-4.5]
     min_tokens: 4096
     usd_per_mtok:
       - {input: 1, output: 5, read: 0.1, write: {5m: 1.25, 1h: 2}}
 
   # Older models, kept so that logs can be priced.
+  claude-mythos-5-1:
+    name: Claude Mythos 5.1
+    family: claude_5
+    listed: false
+    context_window: 1000000
+    source: litellm 1.115.1
+    aliases: [claude-5.1-mythos, mythos-5.1]
+    min_tokens: 512
+    notes: [Availability is limited.]
+    usd_per_mtok:
+      - {input: 10, output: 50, read: 0.25, write: {5m: 12.5, 1h: 20}}
+  claude-mythos-5:
+    name: Claude Mythos 5
+    family: claude_5
+    listed: false
+    context_window: 1000000
+    source: litellm 1.115.1
+    aliases: [claude-5-mythos, mythos-5]
+    min_tokens: 512
+    notes: [Availability is limited.]
+    usd_per_mtok:
+      - {input: 10, output: 50, read: 1, write: {5m: 12.5, 1h: 20}}
   claude-opus-4-5:
     name: Claude Opus 4.5
-    family: manual_thinking
+    retires_on: 2027-01-22
+    family: claude_4_5
     keeps_thinking: true
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
-    aliases: [claude-opus-4.5, claude-4.5-opus]
+    aliases: [claude-4.5-opus, opus-4.5]
     min_tokens: 4096
     usd_per_mtok:
       - {input: 5, output: 25, read: 0.5, write: {5m: 6.25, 1h: 10}}
   claude-sonnet-4-5:
     name: Claude Sonnet 4.5
-    family: manual_thinking
+    family: claude_4_5
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
-    aliases: [claude-sonnet-4.5, claude-4.5-sonnet]
+    aliases: [claude-4.5-sonnet, sonnet-4.5]
     min_tokens: 1024
     usd_per_mtok:
       - {input: 3, output: 15, read: 0.3, write: {5m: 3.75, 1h: 6},
          long_context: {above_tokens: 200000, input: 6, output: 22.5, read: 0.6, write: {5m: 7.5, 1h: 12}}}
   claude-opus-4-1:
     name: Claude Opus 4.1
-    family: manual_thinking
+    family: claude_4_5
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
-    aliases: [claude-opus-4.1, claude-4.1-opus]
+    aliases: [claude-4.1-opus, opus-4.1]
     min_tokens: 1024
     modes: {regional: {factor: 1}}
     usd_per_mtok:
       - {input: 15, output: 75, read: 1.5, write: {5m: 18.75, 1h: 30}}
   claude-opus-4:
     name: Claude Opus 4
-    family: manual_thinking
+    family: claude_4_5
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
-    aliases: [claude-opus-4-0, claude-4-opus]
+    aliases: [claude-opus-4-0, claude-4-opus, opus-4]
     min_tokens: 1024
     modes: {regional: {factor: 1}}
     usd_per_mtok:
       - {input: 15, output: 75, read: 1.5, write: {5m: 18.75, 1h: 30}}
   claude-sonnet-4:
     name: Claude Sonnet 4
-    family: manual_thinking
+    family: claude_4_5
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
-    aliases: [claude-sonnet-4-0, claude-4-sonnet]
+    aliases: [claude-sonnet-4-0, claude-4-sonnet, sonnet-4]
     min_tokens: 1024
     modes: {regional: {factor: 1}}
     usd_per_mtok:
       - {input: 3, output: 15, read: 0.3, write: {5m: 3.75, 1h: 6}}
   claude-3-7-sonnet:
     name: Claude Sonnet 3.7
-    family: manual_thinking
+    family: claude_4_5
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
-    aliases: [claude-3-7-sonnet-latest, "claude-3.7-sonnet:thinking", claude-sonnet-3.7, claude-3.7-sonnet]
+    aliases: [claude-3-7-sonnet-latest, sonnet-3.7]
     min_tokens: 1024
     modes: {regional: {factor: 1}}
     usd_per_mtok:
       - {input: 3, output: 15, read: 0.3, write: {5m: 3.75, 1h: 6}}
   claude-3-5-sonnet:
     name: Claude Sonnet 3.5
-    family: manual_thinking
+    family: claude_4_5
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
-    aliases: [claude-3-5-sonnet-latest, claude-sonnet-3.5, claude-3.5-sonnet]
+    aliases: [claude-3-5-sonnet-latest, claude-3-5-sonnet-v2, sonnet-3.5]
     min_tokens: 1024
     modes: {regional: {factor: 1}}
     usd_per_mtok:
       - {input: 3, output: 15, read: 0.3, write: {5m: 3.75, 1h: 6}}
   claude-3-5-haiku:
     name: Claude Haiku 3.5
-    family: manual_thinking
+    rate_limit: {counts_reads: true}
+    family: claude_4_5
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
-    aliases: [claude-3-5-haiku-latest, claude-haiku-3.5, claude-3.5-haiku]
+    aliases: [claude-3-5-haiku-latest, haiku-3.5]
     min_tokens: 2048
     modes: {regional: {factor: 1}}
     usd_per_mtok:
       - {input: 0.8, output: 4, read: 0.08, write: {5m: 1, 1h: 1.6}}
   claude-3-opus:
     name: Claude Opus 3
-    family: manual_thinking
+    family: claude_4_5
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
-    aliases: [claude-3-opus-latest]
+    aliases: [claude-3-opus-latest, opus-3]
     min_tokens: 1024
     modes: {regional: {factor: 1}}
     usd_per_mtok:
       - {input: 15, output: 75, read: 1.5, write: {5m: 18.75, 1h: 30}}
   claude-3-sonnet:
     name: Claude Sonnet 3
-    family: manual_thinking
+    family: claude_4_5
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
+    aliases: [sonnet-3]
     min_tokens: 1024
     modes: {regional: {factor: 1}}
     usd_per_mtok:
       - {input: 3, output: 15, read: 0.3, write: {5m: 3.75, 1h: 6}}
   claude-3-haiku:
     name: Claude Haiku 3
-    family: manual_thinking
+    family: claude_4_5
     listed: false
     context_window: 200000
     source: genai-prices 0.4.2
+    aliases: [haiku-3]
     min_tokens: 2048
     modes: {regional: {factor: 1}}
     usd_per_mtok:

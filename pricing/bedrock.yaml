@@ -3,6 +3,8 @@ shared:
   source: genai-prices 0.4.2 and litellm 1.115.1
   checked_on: 2027-01-02
   url: https://aws.amazon.com/bedrock/pricing/
+  platform: bedrock
+  rate_limit: {counts_reads: false, output_weight: 1}
   caching: opt_in
   ttls:
     5m:
@@ -17,18 +19,38 @@ shared:
   max_breakpoints: 4
   modes:
     batch: {factor: 0.5, caches: false}
+    regional: {factor: 1}
   unconfirmed:
     - The write price is disputed (free, or the input price); the input price is used.
     - The documented cap of 20,000 cached tokens is applied, though one user saw more.
+  notes: [These are the prices of the main US regions; others cost up to 75% more.]
 models:
   "global.amazon.nova-2-lite-v1:0":
     name: Nova 2 Lite
+    modes: {regional: {factor: 1.1}, flex: {factor: 0.5}, priority: {factor: 1.75}}
     context_window: 1000000
     usd_per_mtok:
       - {input: 0.3, output: 2.5, read: 0.075}
   "amazon.nova-pro-v1:0":
     name: Nova Pro
+    modes: {flex: {factor: 0.5}, priority: {factor: 1.75}}
     context_window: 300000
-    aliases: ["us.amazon.nova-pro-v1:0"]
     usd_per_mtok:
       - {input: 0.8, output: 3.2, read: 0.2}
+  "amazon.nova-lite-v1:0":
+    name: Nova Lite
+    context_window: 300000
+    usd_per_mtok:
+      - {input: 0.06, output: 0.24, read: 0.015}
+  "amazon.nova-micro-v1:0":
+    name: Nova Micro
+    context_window: 128000
+    usd_per_mtok:
+      - {input: 0.035, output: 0.14, read: 0.00875}
+  "amazon.nova-premier-v1:0":
+    name: Nova Premier
+    listed: false
+    context_window: 1000000
+    source: genai-prices 0.4.2
+    usd_per_mtok:
+      - {input: 2.5, output: 12.5, read: 0.625}

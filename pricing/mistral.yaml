@@ -35,7 +35,15 @@ models:
     usd_per_mtok:
       - {input: 0.15, output: 0.6, read: 0.015}
 
-  # Moving aliases, kept so that logs can be priced.
+  # Older models and moving aliases, kept so that logs can be priced.
+  mistral-large-2512:
+    name: Mistral Large 3
+    listed: false
+    context_window: 262144
+    source: genai-prices 0.4.2
+    retires_on: 2027-04-30
+    usd_per_mtok:
+      - {input: 0.5, output: 1.5, read: 0.05}
   mistral-small-latest:
     name: Mistral Small (latest)
     listed: false

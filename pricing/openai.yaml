@@ -3,7 +3,8 @@ shared:
   source: genai-prices 0.4.2 and litellm 1.115.1
   checked_on: 2027-01-02
   url: https://developers.openai.com/api/docs/pricing
-  id_prefixes: [openai/]
+  id_prefixes: [openai/, openai-chat/, openai-responses/, openai/responses/]
+  rate_limit: {counts_reads: true, requests_per_prefix: 15}
   min_tokens: 1024
   tokenizer: o200k
   invalidates:
@@ -29,15 +30,16 @@ families:
       12h:
         renews: false
         linger: 30m
-        unconfirmed: A read is taken to add 30 minutes of cover, not to restart the 12-hour clock.
+        unconfirmed: A read is taken to add 30 minutes of cover, not to restart the 12-hour clock. Only the Responses API offers 12h.
         how_to: 'On the Responses API, set prompt_cache_options.ttl to "12h" and put a prompt_cache_breakpoint after the text to cache.'
     how_to_ping: >-
       Resend the cached prompt with prompt_cache_options.prewarm set to true, and the same tools, effort and service tier.
       What a ping on a warm entry costs is not confirmed; it is priced as a read.
     unconfirmed: [Lifetimes are taken to run from the start of a request; concurrent requests are taken to miss.]
-    notes: [The 12h lifetime is offered on the Responses API only. Both lifetimes are minimums.]
+    notes: [Lifetimes are minimums.]
   free_writes:
     caching: automatic
+    read_rounding: 128
     ttls:
       # 3.3% of GPT-5.4 and 5.5 calls in public Codex logs missed inside the lifetime.
       auto:
@@ -51,6 +53,7 @@ families:
     unconfirmed: ["The minimum length varies with request settings; 1,024 tokens is assumed."]
   in_memory:  # models with no extended retention
     caching: automatic
+    read_rounding: 128
     ttls:
       # 5 to 10 idle minutes. One user's GPT-5.4 mini read 64% of tokens at such gaps, and 9% at longer ones.
       auto:
@@ -65,6 +68,7 @@ families:
 models:
   gpt-6.3-astra:
     name: GPT-6.3 Astra
+    without: [modes.flex]
     context_window: 1050000
     max_input_tokens: 922000
     family: billed_writes
@@ -73,6 +77,8 @@ models:
          long_context: {above_tokens: 272000, input: 16, output: 60, read: 0.8, write: {30m: 20, 12h: 40}}}
   gpt-6.2-astra:
     name: GPT-6.2 Astra
+    without: [modes.flex]
+    modes: {ultrafast: {factor: 3, later: {from: 2027-03-01, factor: 6}}}
     context_window: 1050000
     max_input_tokens: 922000
     family: billed_writes
@@ -81,6 +87,8 @@ models:
          long_context: {above_tokens: 272000, input: 16, output: 60, read: 0.8, write: {30m: 20, 12h: 40}}}
   gpt-6.2-sol:
     name: GPT-6.2 Sol
+    without: [modes.flex]
+    modes: {ultrafast: {factor: 3, later: {from: 2027-03-01, factor: 6}}}
     context_window: 1050000
     max_input_tokens: 922000
     family: billed_writes
@@ -212,8 +220,20 @@ models:
       - {input: 0.15, output: 0.6, read: 0.075}
 
   # Older and specialist models, kept so that logs can be priced.
+  gpt-5.5-pro:
+    name: GPT-5.5 Pro
+    listed: false
+    context_window: 1000000
+    source: genai-prices 0.4.2
+    family: free_writes
+    without: [modes.fast]
+    notes: [Cached tokens get no discount on this model.]
+    usd_per_mtok:
+      - {input: 30, output: 180, read: 30,
+         long_context: {above_tokens: 272000, input: 60, output: 270, read: 60}}
   gpt-5.4-nano:
     name: GPT-5.4 nano
+    retires_on: 2027-04-01
     setting_defaults: {effort: none}
     listed: false
     context_window: 400000
@@ -223,14 +243,25 @@ models:
       - {input: 0.2, output: 1.25, read: 0.02}
   gpt-5.3-codex:
     name: GPT-5.3 Codex
+    retires_on: 2027-04-01
     listed: false
     context_window: 400000
     source: genai-prices 0.4.2
     family: free_writes
     usd_per_mtok:
       - {input: 1.75, output: 14, read: 0.175}
+  gpt-5.3-chat-latest:
+    name: GPT-5.3 Chat
+    listed: false
+    context_window: 128000
+    source: genai-prices 0.4.2
+    family: in_memory
+    aliases: [gpt-5.3, gpt-5.3-chat]
+    usd_per_mtok:
+      - {input: 1.75, output: 14, read: 0.175}
   gpt-5.1:
     name: GPT-5.1
+    retires_on: 2027-04-01
     setting_defaults: {effort: none}
     listed: false
     context_window: 400000
@@ -290,6 +321,7 @@ models:
       - {input: 75, output: 150, read: 37.5}
   gpt-4.1-mini:
     name: GPT-4.1 mini
+    retires_on: 2027-01-14
     listed: false
     context_window: 1000000
     source: genai-prices 0.4.2
@@ -308,6 +340,7 @@ models:
       - {input: 0.1, output: 0.4, read: 0.025}
   gpt-4o:
     name: GPT-4o
+    retires_on: 2027-01-14
     listed: false
     context_window: 128000
     source: genai-prices 0.4.2

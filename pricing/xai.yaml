@@ -15,12 +15,14 @@ shared:
       free_writes: true
       how_to: Caching is automatic. Send the same x-grok-conv-id header or prompt_cache_key with requests that share the prefix.
   min_tokens: 128
+  read_rounding: 64
   tokenizer: grok
   invalidates: {cache_key: tools}
   unconfirmed: ["The minimum length is not published; 128 tokens is assumed, the shortest read in recorded Grok 4.3 responses."]
 models:
   grok-4.7:
     name: Grok 4.7
+    modes: {batch: {factor: 0.8, note: The batch price comes from one dataset only.}}
     context_window: 500000
     usd_per_mtok:
       - {input: 2, output: 6, read: 0.5,
@@ -34,6 +36,22 @@ models:
          long_context: {above_tokens: 199999, input: 2.5, output: 5, read: 0.4}}
 
   # Older models, kept so that logs can be priced.
+  grok-4.6:
+    name: Grok 4.6
+    listed: false
+    context_window: 500000
+    modes: {batch: {factor: 0.8, note: The batch price comes from one dataset only.}}
+    usd_per_mtok:
+      - {input: 2, output: 6, read: 0.5,
+         long_context: {above_tokens: 199999, input: 4, output: 12, read: 1}}
+  grok-4.5:
+    name: Grok 4.5
+    listed: false
+    context_window: 500000
+    modes: {batch: {factor: 0.8, note: The batch price comes from one dataset only.}}
+    usd_per_mtok:
+      - {input: 2, output: 6, read: 0.3,
+         long_context: {above_tokens: 199999, input: 4, output: 12, read: 0.6}}
   grok-4-0709:
     name: Grok 4
     listed: false

@@ -16,17 +16,31 @@ from cachecost.model import Catalog, Model, load_catalog
 from cachecost.model.catalog.tariffs import Rates, list_tariff
 
 PROVIDER_IDS = {"xAI": "x-ai", "Moonshot": "moonshotai", "Z.ai": "zai", "Amazon Bedrock": "aws"}
+# Its provider and id for a maker's model on a platform. It has no prices of its own for the other pairs.
+HOSTED_IDS = {
+    ("bedrock", "Anthropic"): ("aws", "global.anthropic.{}"),
+    ("bedrock", "OpenAI"): ("aws", "global.openai.{}"),
+    ("bedrock", "Moonshot"): ("aws", "global.moonshotai.{}"),
+    ("vertex", "Anthropic"): ("google", "{}"),
+    ("fireworks", "Moonshot"): ("fireworks", "accounts/fireworks/models/{}"),
+    ("together", "Moonshot"): ("together", "moonshotai/{}"),
+}
 _WRITE_FIELDS = {"5m": "cache_write_mtok", "30m": "cache_write_mtok", "1h": "cache_write_1h_mtok"}
 
 
-def differences(model: Model, day: date) -> Iterator[str]:
+def their_ids(model: Model, direct: Model) -> tuple[str, str]:
+    if model is direct:
+        return PROVIDER_IDS.get(model.provider, model.provider.lower()), model.id
+    provider, template = HOSTED_IDS[model.platform, direct.provider]
+    return provider, template.format(direct.id)
+
+
+def differences(model: Model, direct: Model, day: date) -> Iterator[str]:
     """Raises `LookupError` if genai-prices does not know the model."""
     # At a peak hour, since the catalog holds peak prices.
     moment = datetime(day.year, day.month, day.day, (model.peak_hours_utc or [12])[0], 30, tzinfo=UTC)
-    provider = PROVIDER_IDS.get(model.provider, model.provider.lower())
-    theirs = calc_price(
-        Usage(input_tokens=1), model.id, provider_id=provider, genai_request_timestamp=moment
-    ).model_price
+    provider, name = their_ids(model, direct)
+    theirs = calc_price(Usage(input_tokens=1), name, provider_id=provider, genai_request_timestamp=moment).model_price
     tariff = list_tariff(model, model.prices_on(day), "")
     tiers = getattr(theirs.input_mtok, "tiers", None)
     threshold = tiers[0].start if tiers else math.inf
@@ -60,7 +74,7 @@ def report(catalog: Catalog, today: date) -> tuple[list[str], list[str]]:
             found += [
                 f"{day}  {model.id}  {text}"
                 for day in (today, today + timedelta(30))
-                for text in differences(model, day)
+                for text in differences(model, catalog.direct(model), day)
             ]
         except LookupError:
             unknown.append(model.id)
@@ -68,11 +82,14 @@ def report(catalog: Catalog, today: date) -> tuple[list[str], list[str]]:
 
 
 def main() -> int:
-    found, unknown = report(load_catalog(), date.today())
+    catalog = load_catalog()
+    found, unknown = report(catalog, date.today())
+    direct = [name for name in unknown if not catalog[name].direct_id]
     print("\n".join(found) or "No drift.")
     print(
-        f"Compared with genai-prices {version('genai-prices')}, which does not list: {', '.join(unknown) or 'nothing'}."
+        f"Compared with genai-prices {version('genai-prices')}, which does not list: {', '.join(direct) or 'nothing'}."
     )
+    print(f"Nor does it list {len(unknown) - len(direct)} of the models on platforms.")
     return 1 if found else 0
 
 

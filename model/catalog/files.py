@@ -1,24 +1,27 @@
 """Reads the built-in price files, then the user's own on top."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
 from ..scenario.inputs import InputError, quoted, suggestion
-from ..scenario.units import parse_date, parse_duration, parse_share
 from ..scenario.yaml_text import MOST_BYTES, read_mapping
-from .schema import Catalog, Day, Model, Seconds, Share
-
-Facts = dict[str, Any]
+from .layers import Facts, checked, merged
+from .platforms import Offer, PlatformsFile
+from .schema import Catalog, Hosting, Model
 
 _BUILT_IN = Path(__file__).parents[2] / "pricing"
-_MERGED_BY_KEY = ("ttls", "modes", "invalidates", "setting_defaults", "refused_settings")
-_JOINED = ("unconfirmed", "notes")
+_PLATFORMS = _BUILT_IN / "platforms.yaml"
+_PROVENANCE = ("source", "url", "checked_on")
 # `like` borrows how a cache behaves. It never borrows what a model is called or what it costs.
-_NOT_BORROWED = ("name", "aliases", "usd_per_mtok", "listed", "retires_on", "coming", "source", "url", "checked_on")
+_NOT_BORROWED = (
+    *("id", "name", "aliases", "platform", "direct_id"),
+    *("usd_per_mtok", "listed", "retires_on", "coming", *_PROVENANCE),
+)
 
 
 class _File(msgspec.Struct, forbid_unknown_fields=True):
@@ -29,13 +32,10 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
 
 def load_catalog(*own_files: str | PathLike[str]) -> Catalog:
     """The built-in catalog, with the models and contract prices of `own_files` added in order."""
-    facts: dict[str, Facts] = {}
-    models: dict[str, Model] = {}
-    for path in [*sorted(_BUILT_IN.glob("*.yaml")), *map(Path, own_files)]:
-        for name, found in _models_in(path, facts):
-            facts[name] = found
-            models[name] = _checked(found, Model, f"{path.name}: {name}")
-    return Catalog(models.values())
+    entries = _Entries(path for path in sorted(_BUILT_IN.glob("*.yaml")) if path != _PLATFORMS)
+    for path in own_files:
+        entries.add_own(Path(path))
+    return Catalog(entries.models.values(), entries.hosting)
 
 
 def read_start(path: Path, limit: int = MOST_BYTES) -> bytes:
@@ -47,52 +47,121 @@ def read_start(path: Path, limit: int = MOST_BYTES) -> bytes:
         raise InputError(str(path), f"cannot be read: {error.strerror}.") from None
 
 
-def _models_in(path: Path, known: dict[str, Facts]) -> Iterator[tuple[str, Facts]]:
-    file = _checked(read_mapping(read_start(path), path.name), _File, path.name)
-    for name, own in file.models.items():
-        name, own, where = name.lower(), dict(own), f"{path.name}: {name}"
-        base = known.get(name, {"name": name, "provider": "Your catalog", "source": path.name})
+class _Entries:
+    """Models on platforms are derived last, so that they follow the user's changes to the direct ones."""
+
+    def __init__(self, built_in: Iterable[Path]) -> None:
+        self.facts: dict[str, Facts] = {}
+        self.models: dict[str, Model] = {}
+        self.edits: defaultdict[str, list[Facts]] = defaultdict(list)  # the user's, to models on platforms
+        for path in built_in:
+            file = _read(path)
+            for name, own in file.models.items():
+                self._keep(name, merged(*_layers(file, own, path.name)), path.name)
+        self.built_in = {name: (self.models[name], facts) for name, facts in self.facts.items()}
+
+    def add_own(self, path: Path) -> None:
+        file = _read(path)
+        for name, own in file.models.items():
+            name = name.lower()
+            layers = self._own_layers(file, own, path.name, f"{path.name}: {name}")
+            if name in self.offers:
+                self.edits[name] += layers
+                checked(self._hosted(name) | {"id": name}, Model, f"{path.name}: {name}")
+            else:
+                known = self.facts.get(name, {"name": name, "provider": "Your catalog", "source": path.name})
+                self._keep(name, _edited(known, layers), path.name)
+
+    def hosting(self) -> Hosting:
+        models = {name: checked(self._hosted(name) | {"id": name}, Model, name) for name in self.offers}
+        own = self.models.keys() - self.built_in.keys()
+        # The user's own model has one price, wherever it is called; a zone always costs more.
+        sold_as_they_are = {
+            key: {name for name, model in self.models.items() if model.provider in platform.passes_through} | own
+            for key, platform in self.platforms.platforms.items()
+            if not platform.zone_of
+        }
+        return Hosting(models, self.platforms.routes, sold_as_they_are)
+
+    @cached_property
+    def platforms(self) -> PlatformsFile:
+        return checked(read_mapping(read_start(_PLATFORMS), _PLATFORMS.name), PlatformsFile, _PLATFORMS.name)
+
+    @cached_property
+    def offers(self) -> dict[str, Offer]:
+        return self.platforms.offers()
+
+    def _keep(self, name: str, facts: Facts, file_name: str) -> None:
+        self.facts[name] = facts
+        self.models[name] = checked(facts | {"id": name}, Model, f"{file_name}: {name}")
+
+    def _hosted(self, name: str) -> Facts:
+        offer = self.offers[name]
+        listed, listed_facts = self.built_in[offer.direct_id]
+        direct, direct_facts = self.models[offer.direct_id], self.facts[offer.direct_id]
+        if offer.has_own_prices:
+            return _edited(offer.facts(listed, listed_facts), self.edits[name])
+        facts = offer.facts(direct, direct_facts)
+        if direct.usd_per_mtok != listed.usd_per_mtok and not _sets("usd_per_mtok", self.edits[name]):
+            provenance = {key: direct_facts[key] for key in _PROVENANCE if key in direct_facts}
+            note = f"These prices follow yours for {direct.name}. If they differ here, price {name} in your catalog."
+            facts = merged(facts, {"without": _PROVENANCE, "notes": [note], **provenance})
+        return _edited(facts, self.edits[name])
+
+    def _own_layers(self, file: _File, own: Facts, file_name: str, where: str) -> list[Facts]:
+        own = dict(own)
+        first: list[Facts] = []
         if "like" in own:
-            lender = _named(known, own.pop("like"), f"{where}: like")
-            base = base | {key: value for key, value in lender.items() if key not in _NOT_BORROWED}
-        family = _named(file.families, own.pop("family"), f"{where}: family") if "family" in own else {}
-        if "usd_per_mtok" in own:  # new prices do not inherit the old ones' provenance
-            base = {key: value for key, value in base.items() if key not in ("url", "checked_on")}
-            base["source"] = path.name
-        yield name, _merged(base, file.shared, family, own) | {"id": name}
+            lender = _named(own.pop("like"), [*self.facts, *self.offers], f"{where}: like")
+            facts = self._hosted(lender) if lender in self.offers else self.facts[lender]
+            borrowed = {key: value for key, value in facts.items() if key not in _NOT_BORROWED}
+            first.append({"without": list(borrowed), **borrowed})
+        if "usd_per_mtok" in own:  # new prices do not inherit the old ones' provenance, and belong in the menus
+            first.append({"without": ["url", "checked_on", "listed"], "source": file_name})
+        layers = _layers(file, own, where)
+        for layer in layers:
+            checked(layer.get("without", []), list[str], f"{where}: without")
+        return first + layers
 
 
-def _named(choices: dict[str, Facts], name: object, where: str) -> Facts:
+def _read(path: Path) -> _File:
+    return checked(read_mapping(read_start(path), path.name), _File, path.name)
+
+
+def _layers(file: _File, own: Facts, where: str) -> list[Facts]:
+    if "family" not in own:
+        return [file.shared, own]
+    family = file.families[_named(own["family"], file.families, f"{where}: family")]
+    return [file.shared, family, {key: value for key, value in own.items() if key != "family"}]
+
+
+def _named(name: object, choices: Iterable[str], where: str) -> str:
     if not isinstance(name, str) or name not in choices:
         raise InputError(where, f"{quoted(name)} is not defined.{suggestion(str(name), choices)}")
-    return choices[name]
+    return name
 
 
-def _merged(*layers: Facts) -> Facts:
-    merged: Facts = {}
-    for layer in layers:
-        for key, value in layer.items():
-            earlier = merged.get(key)
-            if key in _MERGED_BY_KEY and isinstance(earlier, dict) and isinstance(value, dict):
-                value = earlier | value
-            elif key in _JOINED and isinstance(earlier, list) and isinstance(value, list):
-                value = earlier + value
-            merged[key] = value
-    return merged
+def _sets(key: str, layers: list[Facts]) -> bool:
+    return any(key in layer for layer in layers)
 
 
-def _from_text(kind: type, text: Any) -> Any:
-    if kind is Day:
-        return Day.fromordinal(parse_date(str(text)).toordinal())
-    value = parse_duration(str(text)) if kind is Seconds else parse_share(str(text))
-    if not 0 <= value <= (1 if kind is Share else 10**8):
-        raise ValueError("out of range")
-    return kind(value)
+def _edited(known: Facts, layers: list[Facts]) -> Facts:
+    """The user's prices need not cover a built-in cache that they do not use, which is then not offered.
 
+    That is a rented cache, or any TTL where the user has listed their own. Elsewhere a missing price is a slip.
+    """
+    facts, own = merged(known, *layers), merged(*layers)
+    dated, own_ttls = own.get("usd_per_mtok"), own.get("ttls", {})
+    if not (isinstance(dated, list) and isinstance(own_ttls, dict) and all(isinstance(each, dict) for each in dated)):
+        return facts  # no new prices, or faulty ones that the schema will name
 
-def _checked(facts: Facts, kind: Any, where: str) -> Any:
-    try:
-        return msgspec.convert(facts, kind, strict=False, dec_hook=_from_text)
-    except msgspec.ValidationError as error:
-        problem, _, field = str(error).partition(" - at `$.")
-        raise InputError(f"{where}: {field.rstrip('`')}" if field else where, f"{problem}.") from None
+    def is_unused(name: str, ttl: Facts) -> bool:
+        if name in own_ttls:
+            return False
+        if ttl.get("stored"):
+            return not any("storage_per_hour" in prices for prices in dated)
+        is_priced = any(isinstance(prices.get("write"), dict) and name in prices["write"] for prices in dated)
+        return bool(own_ttls) and not is_priced and not ttl.get("free_writes")
+
+    unused = [f"ttls.{name}" for name, ttl in known.get("ttls", {}).items() if is_unused(name, ttl)]
+    return merged(facts, {"without": unused})

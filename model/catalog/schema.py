@@ -1,21 +1,21 @@
 """What the catalog knows about a model. Providers differ through these fields, never by name in code."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
-from typing import Annotated, Literal
+from functools import cached_property
+from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 
 from ..scenario.inputs import InputError, quoted, suggestion
 from ..scenario.units import parse_duration
+from .ids import LONGEST_ID, Route, prefixed, spelling, spellings, unwrapped
 
 Price = Annotated[float, msgspec.Meta(ge=0, le=100_000)]
 Factor = Annotated[float, msgspec.Meta(gt=0, le=100)]
 Tokens = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
 Positive = Annotated[int, msgspec.Meta(ge=1, le=10**9)]
-
-_SNAPSHOT_SUFFIX = re.compile(r"([-@]20\d\d-?\d\d-?\d\d)?(-v\d+(:\d+)?)?(\[1m\])?$")
+ModeName = Literal["batch", "flex", "fast", "ultrafast", "priority", "regional"]
 
 
 class Seconds(float):
@@ -67,10 +67,16 @@ class Ttl(_Facts, kw_only=True):
         return self.renews and not self.best_effort
 
 
+class LaterFactor(_Facts, kw_only=True):
+    start: Day = msgspec.field(name="from")
+    factor: Factor
+
+
 class Mode(_Facts, kw_only=True):
-    """A way of buying calls that scales their prices: batch, flex, fast, priority or regional."""
+    """A way of buying calls that scales their prices: batch, flex, fast, regional and so on."""
 
     factor: Factor
+    later: LaterFactor | None = None
     read_factor: Factor | None = None
     caches: bool = True
     miss_rate: Share | None = None  # stray misses that buying this way adds, where a figure is published
@@ -79,6 +85,11 @@ class Mode(_Facts, kw_only=True):
 
     def __post_init__(self) -> None:
         _check_range("miss_range", self.miss_range, self.miss_rate)
+
+    def on(self, day: date) -> "Mode":
+        if self.later and self.later.start <= day:
+            return msgspec.structs.replace(self, factor=self.later.factor)
+        return self
 
 
 class ListPrices(_Facts, kw_only=True):
@@ -107,10 +118,21 @@ class Coming(_Facts, kw_only=True):
     what: str
 
 
+class RateLimit(_Facts, kw_only=True):
+    """What counts against the limit on input tokens a minute. Fresh and written tokens always do."""
+
+    counts_reads: bool | None = None  # None where the rule is not known
+    output_weight: Annotated[float, msgspec.Meta(ge=0, le=100)] = 0  # where output draws on the same quota
+    requests_per_prefix: Positive | None = None  # a minute; past it, calls spill over to machines with a cold cache
+    note: str = ""
+
+
 class Model(_Facts, kw_only=True):
     id: str
     name: str
-    provider: str
+    provider: str  # who sends the invoice
+    platform: str = ""
+    direct_id: str = ""  # on a platform, the id of the same model on its maker's API
     source: str
     url: str = ""
     checked_on: Day | None = None
@@ -122,11 +144,13 @@ class Model(_Facts, kw_only=True):
     regional_prefixes: list[str] = []
 
     usd_per_mtok: Annotated[list[DatedPrices], msgspec.Meta(min_length=1)]
-    modes: dict[Literal["batch", "flex", "fast", "priority", "regional"], Mode] = {}
+    modes: dict[ModeName, Mode] = {}
     peak_hours_utc: list[Annotated[int, msgspec.Meta(ge=0, le=23)]] = []
     context_window: Positive | None = None
     max_input_tokens: Positive | None = None
     tokenizer: str = ""  # models of one family count a text alike
+    token_ratios: dict[str, Factor] = {}  # its tokens for each of another family's, where that is published
+    rate_limit: RateLimit = msgspec.field(default_factory=RateLimit)
 
     caching: Literal["opt_in", "default_on", "by_key", "automatic"]
     ttls: Annotated[dict[str, Ttl], msgspec.Meta(min_length=1)]
@@ -143,7 +167,8 @@ class Model(_Facts, kw_only=True):
     # What decides whether one request reads another's entry.
     invalidates: dict[str, Literal["tools", "system", "messages"]] = {}  # the first section lost when a setting changes
     setting_defaults: dict[str, str] = {}
-    refused_settings: dict[str, list[str]] = {}
+    takes_system_messages: bool = True  # inside the conversation
+    read_rounding: Positive = 1  # reported reads are a multiple of this
     keeps_thinking: bool = True  # or strips thinking blocks at the next user turn
     extra_breakpoints: Literal["refused", "ignored"] = "refused"
     long_ttl_first: bool = False
@@ -189,6 +214,16 @@ class Model(_Facts, kw_only=True):
     def takes_markers(self) -> bool:
         return self.caching in ("opt_in", "default_on")
 
+    @property
+    def price_days(self) -> list[date]:
+        """The first day of each stretch in which no price changes, those of its modes included."""
+        later = (mode.later.start for mode in self.modes.values() if mode.later)
+        first = self.usd_per_mtok[0].start
+        return sorted({*(prices.start for prices in self.usd_per_mtok), *(day for day in later if day > first)})
+
+    def is_current(self, day: date) -> bool:
+        return self.listed and self.usd_per_mtok[0].start <= day < (self.retires_on or date.max)
+
     def prices_on(self, day: date) -> DatedPrices:
         for prices in reversed(self.usd_per_mtok):
             if prices.start <= day:
@@ -217,38 +252,84 @@ def _seconds_in(name: str) -> float | None:
         return None
 
 
+class Identified(NamedTuple):
+    model: Model
+    is_regional: bool  # the id names an endpoint that pays the model's regional surcharge
+
+
+class Hosting(NamedTuple):
+    """The models on cloud platforms, and how their ids are written."""
+
+    models: dict[str, Model]
+    routes: list[Route]
+    sold_as_they_are: dict[str, set[str]]  # by platform, the ids that keep their direct price and rules there
+
+
 class Catalog:
-    def __init__(self, models: Iterable[Model]) -> None:
-        self._models = list(models)
-        self._by_name = {alias.lower(): model for model in self._models for alias in model.aliases}
-        self._by_name |= {model.id.lower(): model for model in self._models}
+    def __init__(self, models: Iterable[Model], hosting: Callable[[], Hosting] = lambda: Hosting({}, [], {})) -> None:
+        """`hosting` is called on first need: most commands name a direct model, and never wait for it."""
+        self._direct = {model.id: model for model in models}
+        self._by_name = {alias.lower(): model for model in self._direct.values() for alias in model.aliases}
+        self._by_name |= self._direct
+        self._load_hosting = hosting
 
     def __iter__(self) -> Iterator[Model]:
-        return iter(self._models)
-
-    def get(self, name: str) -> Model | None:
-        return self._by_name.get(name.lower())
+        return iter([*self._direct.values(), *self._hosting.models.values()])
 
     def __getitem__(self, name: str) -> Model:
         model = self.get(name)
         if model is None:
-            known = [model.id for model in self._models]
+            known = [model.id for model in self if not model.direct_id or "/" in name]
             raise InputError("model", f"{quoted(name)} is not in the catalog.{suggestion(name, known)}")
         return model
 
-    def current(self, day: date) -> list[Model]:
-        return [m for m in self if m.listed and m.usd_per_mtok[0].start <= day < (m.retires_on or date.max)]
+    def get(self, name: str) -> Model | None:
+        found = self.identify(name)
+        return found.model if found else None
 
-    def identify(self, logged: str) -> tuple[Model, bool] | None:
-        """The model behind an id in a log or request, and whether that id names a regional endpoint.
-
-        Only a vendor prefix and a snapshot date are ignored, so a model is never taken for its neighbour.
-        """
-        logged = logged.strip().lower()[:200]
-        cuts = [0] + [match.end() for match in re.finditer(r"[./]", logged)]
-        for name in (logged, _SNAPSHOT_SUFFIX.sub("", logged, count=1)):
-            for cut in cuts:
-                model, prefix = self._by_name.get(name[cut:]), name[:cut]
-                if model and prefix in ("", *model.id_prefixes, *model.regional_prefixes):
-                    return model, prefix in model.regional_prefixes
+    def identify(self, name: str) -> Identified | None:
+        """The model behind an id, alias or display name, on the platform that the id names. Never its neighbour."""
+        name = name.strip().lower()
+        if model := self._by_name.get(name) or self._hosting.models.get(name):
+            return Identified(model, False)
+        if len(name) > LONGEST_ID:
+            return None
+        for step in unwrapped(name, self._hosting.routes):
+            named = self._named(step.name)
+            if named and (model := self._on_platform(named.model, step.platform)):
+                return Identified(model, step.is_regional or named.is_regional)
         return None
+
+    def current(self, day: date) -> list[Model]:
+        """For a menu: each model on sale that day, once. `platforms_of` gives the other places where it runs."""
+        return [model for model in self._direct.values() if model.is_current(day)]
+
+    def direct(self, model: Model) -> Model:
+        """The same model on its maker's own API."""
+        return self._direct.get(model.direct_id, model)
+
+    def platforms_of(self, model: Model) -> list[Model]:
+        """The same model wherever it runs, its maker's API first. Each one's `provider` names the place."""
+        direct = self.direct(model)
+        return [direct, *(hosted for hosted in self._hosting.models.values() if hosted.direct_id == direct.id)]
+
+    @cached_property
+    def _hosting(self) -> Hosting:
+        return self._load_hosting()
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, Model]:
+        names = {model.name: model for model in self} | self._hosting.models | self._by_name
+        return {spelling(name): model for name, model in names.items()}
+
+    def _named(self, name: str) -> Identified | None:
+        for prefix, rest in prefixed(name):
+            model = next((self._by_spelling[each] for each in spellings(rest) if each in self._by_spelling), None)
+            if model and prefix in ("", *model.id_prefixes, *model.regional_prefixes):
+                return Identified(model, prefix in model.regional_prefixes)
+        return None
+
+    def _on_platform(self, model: Model, platform: str) -> Model | None:
+        if platform in ("", model.platform) or model.id in self._hosting.sold_as_they_are.get(platform, ()):
+            return model
+        return self._hosting.models.get(f"{platform}/{model.id}")
