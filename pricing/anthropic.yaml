@@ -110,6 +110,7 @@ models:
       - {input: 4, output: 20, read: 0.2, write: {5m: 5, 1h: 8}}
   claude-opus-5:
     name: Claude Opus 5
+    rate_limit: {note: "The standard tiers allow 2M, 5M and 10M input tokens a minute."}
     family: claude_5
     context_window: 1000000
     aliases: [claude-5-opus, opus-5]
@@ -168,6 +169,7 @@ models:
       - {input: 2, output: 10, read: 0.1, write: {5m: 2.5, 1h: 4}}
   claude-sonnet-5:
     name: Claude Sonnet 5
+    rate_limit: {note: "The standard tiers allow 2M, 5M and 10M input tokens a minute."}
     takes_system_messages: false
     family: claude_5
     context_window: 1000000

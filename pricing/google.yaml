@@ -133,6 +133,7 @@ models:
       - {from: 2027-01-01, input: 1.5, output: 7.5, read: 0.15, storage_per_hour: 1}
   gemini-3-pro-preview:
     name: Gemini 3 Pro Preview
+    context_window: 1048576
     family: explicit_cache
     modes: *full_price_reads
     listed: false
@@ -151,6 +152,7 @@ models:
       - {input: 0.5, output: 3, read: 0.05, storage_per_hour: 1}
   gemini-2.5-pro:
     name: Gemini 2.5 Pro
+    context_window: 1048576
     family: explicit_cache
     modes: {regional: {factor: 1}}
     listed: false

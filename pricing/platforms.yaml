@@ -14,6 +14,7 @@ routes:  # the parts of an id that say where it was called, taken off in this or
   # An id with no profile is served in one region.
   - {pattern: '^((us|eu|au|jp|in|ca|apac)\.)?(anthropic|openai|moonshotai)\.', platform: bedrock, regional: true}
   - {pattern: '^(us\.)?amazon\.', platform: bedrock, regional: true}
+  - {pattern: ' \(amazon bedrock edition\)$', platform: bedrock}
   - {pattern: '^(vertex(_?ai)?(_beta)?|google[-_]vertex(ai|-anthropic)?)/', platform: vertex}
   - {pattern: '^projects/[^/]+/locations/global/', platform: vertex}
   - {pattern: '^projects/[^/]+/locations/[^/]+/', platform: vertex, regional: true}
@@ -210,7 +211,7 @@ platforms:
       source: litellm 1.115.1
       without: [url, modes.ultrafast]
     groups:
-      - shared: {without: [modes.batch], lookback_merges_tool_runs: false}
+      - shared: {without: [modes.batch, rate_limit.note], lookback_merges_tool_runs: false}
         models:
           claude-fable-5-2: {}
           claude-fable-5-1: {retires_on: 2027-12-07}

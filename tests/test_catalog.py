@@ -97,6 +97,9 @@ ARN = "arn:aws:bedrock:us-east-1:123456789012:"
         ("litellm_proxy/openai/gpt-5.4", "gpt-5.4", False),
         (" Claude Opus 4.5 ", "claude-opus-4-5", False),
         ("Claude 3.5 Sonnet", "claude-3-5-sonnet", False),
+        ("Claude4.5Sonnet", "claude-sonnet-4-5", False),
+        ("NovaPro", "amazon.nova-pro-v1:0", False),
+        ("Claude Sonnet 4.5 (Amazon Bedrock Edition)", "bedrock/claude-sonnet-4-5", False),
         ("Opus 4.6", "claude-opus-4-6", False),
         ("claude-opus-5[1m]", "claude-opus-5", False),
         ("claude-4.5-opus-high-thinking", "claude-opus-4-5", False),
@@ -134,7 +137,14 @@ def test_ids_as_logs_gateways_and_people_write_them(name, expected, is_regional)
 @pytest.mark.parametrize(
     "name",
     [
-        *("claude-opus-5-9", "opus", "gpt-5.4-pro", "gpt-4o-audio-preview-2024-12-17", "gemini-2.5-flash-image"),
+        *(
+            "claude-opus-5-9",
+            "opus",
+            "gpt-54",
+            "gpt-5.4-pro",
+            "gpt-4o-audio-preview-2024-12-17",
+            "gemini-2.5-flash-image",
+        ),
         *("someone/claude-opus-5", "ft:gpt-4o-2024-08-06", "claude-opus-5-5-fast", "deepseek-chat-v3", "", "x/" * 999),
         *("openai/gpt-4o:free", "openai.gpt-oss-120b", "azure/deepseek-v4-pro", "openrouter/deepseek/deepseek-v4-pro"),
         *("eu.amazon.nova-pro-v1:0", "us-gov.anthropic.claude-3-opus", ARN + "application-inference-profile/abc123"),

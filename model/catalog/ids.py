@@ -46,20 +46,21 @@ def unwrapped(name: str, routes: list[Route]) -> Iterator[Routed]:
             yield step
 
 
-def spelling(name: str) -> str:
-    """One form for “Claude Opus 4.5”, claude-opus-4.5 and claude-opus-4-5, and for both ways to write a date."""
-    dashed = re.sub(r"[\s._()-]+", "-", name.lower()).strip("-")
-    return re.sub(r"(20\d\d)-(\d\d)-(\d\d)", r"\1\2\3", dashed)
-
-
 def spellings(name: str) -> Iterator[str]:
-    """The name, then without its snapshot, version or thinking effort."""
-    name = spelling(name)
-    yield name
-    for ending in _ENDINGS:
+    """The name, then without its snapshot, version or thinking effort.
+
+    “Claude Opus 4.5”, ClaudeOpus4.5 and claude-opus-4-5 are one spelling, as are both ways to write a date.
+    """
+    name = re.sub(r"[\s._()-]+", "-", name.lower()).strip("-")
+    name = re.sub(r"(20\d\d)-(\d\d)-(\d\d)", r"\1\2\3", name)
+    for ending in ("$", *_ENDINGS):
         name, found = re.subn(ending, "", name)
         if found:
-            yield name
+            yield re.sub(r"(?<!\d)-|-(?!\d)", "", name)
+
+
+def spelling(name: str) -> str:
+    return next(spellings(name))
 
 
 def prefixed(name: str) -> Iterator[tuple[str, str]]:
