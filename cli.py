@@ -18,7 +18,7 @@ COMMANDS = {
     "estimate": "Print the bill with and without caching.",
     "advise": "Rank the caching strategies that the model offers.",
     "report": "Write a one-page card, Markdown or CSV.",
-    "diff": "Find where the second of two request bodies stops matching the first. Exits 1 if it does.",
+    "diff": "Tell how much of the second of two requests the cache serves. Exits 1 if it departs from the first.",
     "audit": "Price real usage, find where it leaks, and replay it on other TTLs.",
 }
 

@@ -7,29 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cachecost.model import InputError
-from cachecost.model.diff.divergence import compare_requests
-from cachecost.model.diff.request_layout import layout_from
 from cachecost.readers.requests import read_pair
-from tests.helpers import CATALOG, command, open_scenario, page_text
-
-POLICY = "Answer from the policy. " * 400
-MARK = {"cache_control": {"type": "ephemeral"}}
-SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}, "day": {"type": "string"}}}
-
-
-def anthropic(system=POLICY, tools=("weather", "time"), turns=("Hello",), mark=MARK, schema=SCHEMA, **settings):
-    return {
-        "model": "claude-opus-5",
-        "tools": [{"name": name, "input_schema": schema} for name in tools],
-        "system": [{"type": "text", "text": system, **mark}],
-        "messages": [{"role": ("user", "assistant")[index % 2], "content": text} for index, text in enumerate(turns)],
-    } | settings
-
-
-def compared(first, second, reported=None):
-    return compare_requests(
-        *read_pair(("A", json.dumps(first).encode()), ("B", json.dumps(second).encode())), CATALOG, reported
-    )
+from cachecost.ui.views import diff_text
+from tests.helpers import command, open_scenario, page_text
+from tests.request_bodies import MARK, POLICY, SCHEMA, anthropic, compared
 
 
 def found(first, second):
@@ -82,12 +63,12 @@ def test_the_conversation_behind_a_moving_breakpoint():
         "messages[1].content",
         "rewritten history",
     )
-    assert found(first, first | {"thinking": {"type": "adaptive"}}) == ("thinking", "setting")
+    assert found(first, first | {"thinking": {"type": "disabled"}}) == ("thinking", "setting")
     assert found(anthropic(**MARK), anthropic(turns=("Other",), **MARK)) == ("messages[0].content", "new question")
 
 
 def test_too_short_follows_the_model_and_the_reported_size():
-    haiku = anthropic(model="claude-haiku-4-5")
+    haiku = anthropic(POLICY[:9600], model="claude-haiku-4-5")
     assert (compared(haiku, haiku).cause, compared(haiku, haiku, 5000).cause) == ("too short", "should hit")
 
 
@@ -130,19 +111,6 @@ def test_a_default_breakpoint_on_a_changing_question_is_no_breakpoint():
 def test_each_api_is_walked_in_render_order(body, path):
     first, second = (json.loads(json.dumps(body).replace("STAMP", time)) for time in ("At 10:00", "At 10:01"))
     assert found(first, second) == (path, "timestamp")
-
-
-def test_a_pair_becomes_a_layout_without_its_text():
-    first, second = (anthropic(f"Secret.\nNow {time}\n{POLICY}") for time in ("10:00", "10:01"))
-    layout = layout_from(compared(first, second, 10_000), CATALOG["claude-opus-5"])
-    assert [(b.name, b.varies, b.breakpoint) for b in layout] == [
-        ("Tools", "never", None),
-        ("System prompt", "never", None),
-        ("Timestamp in system prompt", "call", None),
-        ("System prompt", "never", "5m"),
-        ("Messages", "never", None),
-    ]
-    assert sum(b.tokens for b in layout) == pytest.approx(10_000, abs=3)
 
 
 def test_the_command_exits_1_on_a_divergence(tmp_path):
@@ -202,7 +170,8 @@ anything = st.recursive(
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS), inner, max_size=4),
     max_leaves=12,
 )
-bodies = st.fixed_dictionaries({"messages": anything}, optional=dict.fromkeys(KEYS[1:5], anything))
+models = st.sampled_from(["claude-haiku-4-5", "gpt-6-sol", "gpt-4.1", "qwen4-max", "mistral-large-4", "other"])
+bodies = st.fixed_dictionaries({"messages": anything, "model": models}, optional=dict.fromkeys(KEYS[1:5], anything))
 
 
 @given(bodies, bodies)
@@ -214,7 +183,7 @@ def test_any_json_gives_a_result_or_a_message(first, second):
         assert "is a request to" in error.problem
     else:
         assert comparison.cause
-        assert all(b.tokens >= 0 for b in layout_from(comparison, CATALOG["claude-opus-5"]))
+        assert diff_text.document(comparison).parts
 
 
 def test_no_divergence_is_claimed_inside_what_the_provider_read(reference):
@@ -224,9 +193,9 @@ def test_no_divergence_is_claimed_inside_what_the_provider_read(reference):
     for pair in pairs:
         comparison = compared(pair["first"]["request"], pair["second"]["request"])
         if pair["second"]["reported"]["cache_read"] >= 0.9 * pair["first"]["reported"]["prompt_total"]:
-            assert comparison.outlook, pair["id"]
+            assert comparison.is_intact, pair["id"]
             # A stored Gemini cache is read but is not in the body, so there only the question can be compared.
-            whole = sum(part.tokens for part in comparison.first.parts)
+            whole = comparison.first.tokens
             assert comparison.matching_tokens >= 0.9 * whole or pair["first"]["request"].get("cachedContent"), pair[
                 "id"
             ]
@@ -240,6 +209,5 @@ def test_the_page_keeps_bad_json_and_keeps_prompts_out_of_the_link():
     assert "Second request is not valid JSON at line 1, column 15" in page_text(app.run())
     assert app.text_area(key="Second request").value == '{"messages": [oops'
     app.text_area(key="Second request").set_value(json.dumps(anthropic(f"Secret 10:01. {POLICY}")))
-    app.run().button(key="price_pair").click()
-    assert "“Timestamp in system prompt” (per call) breaks the cache" in page_text(app.run())
+    assert "a timestamp changes" in page_text(app.run())
     assert "Secret" not in str(app.query_params)

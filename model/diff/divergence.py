@@ -1,141 +1,113 @@
-"""Two consecutive requests: where the second stops matching the first, and what that means for the cache."""
+"""Where the second of two requests stops matching the first, and what kind of thing differs there."""
 
-from itertools import zip_longest
+from enum import Enum, auto
 from typing import Literal, NamedTuple
 
-from ..cache.plan import minimum_tokens
-from ..catalog.schema import Catalog, Model
-from .request import Part, Request, Run
-from .text_change import Excerpt, excerpt, kind_of_change
-
-ASSUMED_MINIMUM = 1024  # for a model that the catalog does not know
+from .rendering import CONVERSATION, MODEL, Rendered
+from .request import Kind, Part
+from .text_change import Excerpt, excerpt, kind_of_change, shared_start
+from .tokens import share_of
 
 Change = Literal[
     "model switch", "setting", "tool order", "tool set", "tool definition", "key order", "timestamp", "id",
-    "rewritten history", "changed text", "new question",
+    "rewritten history", "stripped thinking", "changed text", "new question",
 ]  # fmt: skip
-Outlook = Literal["too short", "no breakpoint", "should hit"]
+# Fixed text that goes unread is worth a repair from this many tokens.
+WORTH_KEEPING = 256
+
+
+class Place(Enum):
+    PREFIX = auto()
+    HISTORY = auto()
+    NEWEST_MESSAGE = auto()
 
 
 class Divergence(NamedTuple):
     path: str  # into the second body
     change: Change
+    place: Place
     excerpt: Excerpt
-    position: int  # of the first request's parts, how many still match
+    position: int  # how many parts still match
+    shared_tokens: float  # of the part that differs, ahead of the difference
+    setting: str = ""  # the name of one that changed
+    is_question: bool = False  # it is in the newest message, and little that is fixed stands behind it
 
 
-class Comparison(NamedTuple):
-    """Token counts are estimates, multiplied by `scale`."""
+def first_divergence(first: Rendered, second: Rendered) -> Divergence | None:
+    """None if one request only extends the other."""
+    pairs = enumerate(zip(first.parts, second.parts, strict=False))
+    position = next((index for index, (old, new) in pairs if _identity(old) != _identity(new)), None)
+    if position is None:
+        return None
+    old, new = first.parts[position], second.parts[position]
+    # Where one request has a part that the other lacks, the other has moved on to its next section.
+    before = old if _rank(old) <= _rank(new) else None
+    after = new if _rank(new) <= _rank(old) else None
+    part = after or old
 
-    first: Request
-    second: Request
-    model: Model | None
-    divergence: Divergence | None
-    outlook: Outlook | None  # None if the divergence breaks the cached prefix
-    minimum: int
-    scale: float
-    total_tokens: int
-    matching_tokens: int
-    cacheable_tokens: int
+    place = Place.HISTORY if part.section == "messages" else Place.PREFIX
+    if position >= max(first.closing_turn, second.closing_turn) or part.label == CONVERSATION:
+        place = Place.NEWEST_MESSAGE
+    if part.kind is Kind.SETTING:
+        place = Place.PREFIX
 
-    @property
-    def marked_by_provider(self) -> bool:
-        return _is_marked_by_provider(self.second, self.model)
-
-    @property
-    def cause(self) -> str:
-        return self.outlook or (self.divergence.change if self.divergence else "")
-
-
-def _is_marked_by_provider(request: Request, model: Model | None) -> bool:
-    """Whether the provider puts a breakpoint of its own at the end of the newest message."""
-    return bool(model and model.caching == "default_on" and not request.marks_by_hand)
-
-
-def compare_requests(
-    first: Request, second: Request, catalog: Catalog, reported_tokens: int | None = None
-) -> Comparison:
-    """`reported_tokens` is the provider's count for the whole second prompt; the estimates are scaled to it."""
-    model, _ = catalog.identify(second.model) or (None, False)
-    estimated = sum(part.tokens for part in second.parts)
-    scale = reported_tokens / estimated if reported_tokens and estimated else 1
-    parts, divergence = first.parts, _first_divergence(first, second)
-
-    def tokens(count: int) -> int:
-        return round(scale * sum(part.tokens for part in parts[:count]))
-
-    matching = (
-        divergence.position if divergence else len(parts) if second.continues else min(len(parts), len(second.parts))
-    )
-    is_question = bool(divergence and divergence.change == "new question")
-    needs_markers = model.takes_markers if model else first.needs_markers or first.marks_by_hand
-    marked = max((index + 1 for index, part in enumerate(parts) if part.marker is not None), default=0)
-    by_default = _is_marked_by_provider(first, model)
-    if by_default and not is_question:  # on a question that changes, the provider's own breakpoint is as good as none
-        marked = len(parts)
-    is_intact = not divergence or (marked <= matching if needs_markers and marked else is_question)
-    is_unmarked = needs_markers and not (
-        marked and (by_default or any(part.marker is not None for part in second.parts))
-    )
-    cacheable = tokens(min(marked, matching) if needs_markers and marked else matching)
-    minimum = minimum_tokens(model) if model else ASSUMED_MINIMUM
-
-    # What the provider adds cannot be measured here, so such a prompt is never called too short on an estimate.
-    is_short = cacheable < minimum and not ((second.has_unseen_tokens or second.continues) and not reported_tokens)
-    outlook: Outlook = "too short" if is_short else "no breakpoint" if is_unmarked else "should hit"
-    return Comparison(
-        first,
-        second,
-        model,
-        divergence,
-        outlook if is_intact else None,
-        minimum,
-        scale,
-        round(estimated * scale),
-        tokens(matching),
-        cacheable,
+    texts = [each.text if each else "" for each in (before, after)]
+    if part.kind is Kind.SETTING or texts[0] == texts[1]:
+        texts = [f"{each.label}: {each.text or 'unset'}" if each else "" for each in (before, after)]
+    is_comparable = before and after and old.label == new.label
+    shared = share_of(new.text[: shared_start(old.text, new.text)], new) if is_comparable else 0
+    return Divergence(
+        new.path if after else second.request.paths["tools" if old.kind is Kind.WEB_TOOL else old.section],
+        _change(before, after, place, first, second),
+        place,
+        excerpt(*texts),
+        position,
+        shared,
+        setting="web_search" if _is_web_toggle(part) else part.label if part.kind is Kind.SETTING else "",
+        is_question=place is Place.NEWEST_MESSAGE and _fixed_behind(first, second, position) < WORTH_KEEPING,
     )
 
 
-def _first_divergence(first: Request, second: Request) -> Divergence | None:
-    position = 0
-    for old, new in zip(first.runs, second.runs, strict=True):
-        is_conversation = old is first.runs[-1]
-        if is_conversation and second.continues and second.continues != first.continues:
-            return None  # its messages are added to a conversation that the provider keeps
-        for before, after in (
-            zip(old.parts, new.parts, strict=False) if is_conversation else zip_longest(old.parts, new.parts)
-        ):
-            if not (before and after and before.label == after.label and before.text == after.text):
-                texts = [part.text if part else "" for part in (before, after)]
-                if before and after and before.text == after.text:
-                    texts = [f"{part.label}: {part.text}" for part in (before, after)]
-                return Divergence(
-                    after.path if after else new.path, _change(before, after, old, new), excerpt(*texts), position
-                )
-            position += 1
-    return None
+def _identity(part: Part) -> tuple[str, str, str]:
+    return part.section, part.label, part.text
 
 
-def _change(before: Part | None, after: Part | None, old: Run, new: Run) -> Change:
-    either = before or after
-    assert either
-    if either.section == "setting":
-        return "model switch" if either.label in ("model", "modelId") else "setting"
-    if either.section == "tools":
-        if sorted(part.label for part in old.parts) != sorted(part.label for part in new.parts):
+def _rank(part: Part) -> tuple[int, int]:
+    order = {Kind.SETTING: 0, Kind.HELD: 1, Kind.WEB_TOOL: 2 if part.section == "system" else 3}
+    return ("tools", "system", "messages").index(part.section), order.get(part.kind, 3)
+
+
+def _is_web_toggle(part: Part) -> bool:
+    return part.kind is Kind.WEB_TOOL and part.section != "tools"
+
+
+def _fixed_behind(first: Rendered, second: Rendered, position: int) -> float:
+    """The tokens at the end of both requests that are the same, back to where they first differ."""
+    fixed = 0.0
+    for old, new in zip(reversed(first.parts[position:]), reversed(second.parts[position:]), strict=False):
+        if old.text != new.text:
+            return fixed + share_of(new.text[len(new.text) - shared_start(old.text[::-1], new.text[::-1]) :], new)
+        fixed += new.tokens
+    return fixed
+
+
+def _change(before: Part | None, after: Part | None, place: Place, first: Rendered, second: Rendered) -> Change:
+    part = after or before
+    assert part
+    if part.label == CONVERSATION and part.kind is Kind.HELD:
+        return "new question"
+    if part.kind in (Kind.SETTING, Kind.HELD) or _is_web_toggle(part):
+        return "model switch" if part.label == MODEL else "setting"
+    if part.section == "tools":
+        old, new = (sorted(each.label for each in side.parts if each.section == "tools") for side in (first, second))
+        if old != new:
             return "tool set"
         if before and after and before.label != after.label:
             return "tool order"
-    kind = kind_of_change(before.text, after.text) if before and after else None
-    if either.section != "messages":
-        return kind or ("tool definition" if either.section == "tools" else "changed text")
-    if kind:
+    if before and before.kind is Kind.THINKING and second.model and not second.model.keeps_thinking:
+        return "stripped thinking"
+    if before and after and (kind := kind_of_change(before.text, after.text)):
         return kind
-    # A question is a closing user turn. Once a reply follows it, it is history.
-    start = old.parts.index(either)
-    return (
-        "new question"
-        if all(part.label == "user" for run in (old, new) for part in run.parts[start:])
-        else "rewritten history"
-    )
+    if part.section == "messages":
+        return "new question" if place is Place.NEWEST_MESSAGE else "rewritten history"
+    return "tool definition" if part.section == "tools" else "changed text"

@@ -3,21 +3,23 @@
 import re
 from bisect import bisect_left
 from collections import Counter
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
-_CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?|\b1\d{9}(?:\d{3}|\.\d+)?\b|\b20\d{6}[T_-]?\d{6}"
-_DATE = (
+CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?|\b1\d{9}(?:\d{3}|\.\d+)?\b|\b20\d{6}[T_-]?\d{6}"
+DATE = (
     rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?|\b\d\d?[-/.]\d\d?[-/.]\d{{4}}|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b"
     rf"|(?:\b(?:mon|tue|wed|thu|fri|sat|sun),? )?(?:\b(?:{_MONTHS})[a-z]*\.? \d{{1,4}}\b|\b\d\d?(?:st|nd|rd|th)? (?:{_MONTHS})[a-z]*)(?:,? \d{{4}})?"
 )
-_TIME = re.compile(f"{_CLOCK}|{_DATE}", re.IGNORECASE)
-_HAS_CLOCK = re.compile(_CLOCK, re.IGNORECASE)
+_TIME = re.compile(f"{CLOCK}|{DATE}", re.IGNORECASE)
 _ID = re.compile(
     r"(?=[\w-]*\d)(?=[\w-]*[a-z])[\w-]{8,}|\d{6,}"
     r"|(?:(?<![a-z])(?:uu)?id|(?-i:Id)|nonce|trace|session|request)\b[\"']?\s*[:=#]\s*[\"']?[\w-]+|(?<![a-z])id \w*\d\w*",
     re.IGNORECASE,
 )
+_SENTENCE_END = re.compile(r"(?<=\n)|(?<=[.!?] )")
+_SENTENCE = 80  # characters of a long sentence that go with a change in it
 _AROUND = 120
 
 
@@ -40,9 +42,16 @@ def excerpt(first: str, second: str) -> Excerpt:
     shared_end -= len(re.split(r"[\s\"]", first[len(first) - shared_end :][:40])[0])
     old, new = (text[start : len(text) - shared_end] for text in (first, second))
     is_long = max(len(old), len(new)) > _AROUND
-    after = "…" if is_long else second[len(second) - shared_end :][:_AROUND] + "…" * (shared_end > _AROUND)
-    return Excerpt(
-        "…" * (start > _AROUND) + first[max(0, start - _AROUND) : start], old[:_AROUND], new[:_AROUND], after
+    before, after = around(second, slice(start, len(second) - shared_end))
+    return Excerpt(before, old[:_AROUND], new[:_AROUND], "…" if is_long else after)
+
+
+def around(text: str, piece: slice, length: int = 60) -> tuple[str, str]:
+    """A little of what stands before and after a piece of text."""
+    before, after = text[max(0, piece.start - length) : piece.start], text[piece.stop : piece.stop + length]
+    return (
+        f"…{before}" if piece.start > length else before,
+        f"{after}…" if piece.stop + length < len(text) else after,
     )
 
 
@@ -61,8 +70,19 @@ def kind_of_change(first: str, second: str) -> Literal["key order", "timestamp",
     return "timestamp" if spans_the_change(_TIME) else "id" if spans_the_change(_ID) else None
 
 
-def has_clock_time(text: str) -> bool:
-    return bool(_HAS_CLOCK.search(text))
+def changed_stretches(text: str, other: str) -> list[tuple[slice, str]]:
+    """The sentences of `text` that differ, each with what stands there in `other`."""
+    own, others = _SENTENCE_END.split(text), _SENTENCE_END.split(other)
+    if len(own) != len(others):  # they cannot be paired, so all between the shared start and end is one change
+        own, others = [text], [other]
+    found = []
+    for start, sentence, against in zip(accumulate(map(len, own), initial=0), own, others, strict=False):
+        if sentence != against:
+            lead = shared_start(sentence, against)
+            trail = shared_start(sentence[lead:][::-1], against[lead:][::-1])
+            lead, trail = max(0, lead - _SENTENCE // 2), max(0, trail - _SENTENCE // 2)
+            found.append((slice(start + lead, start + len(sentence) - trail), against[lead : len(against) - trail]))
+    return found
 
 
 def _words(text: str) -> Counter[str]:

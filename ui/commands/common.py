@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-import textwrap
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -11,9 +10,10 @@ from typing import Any
 
 from ...model import InputError
 from ...model.catalog.files import read_start
-from ..document import Verdict
+from ...model.scenario.inputs import Field
+from ..document import Document, Facts, Note, Part
+from ..render import terminal
 from ..sources import CATALOG_VARIABLE
-from ..table import Table, printable
 
 STANDARD_INPUT = "-"
 # The options, of any command, that name what it reads.
@@ -29,6 +29,14 @@ def read_input(options: Namespace, name: str, limit: int) -> tuple[str, bytes]:
     if sys.stdin is None:
         raise InputError("standard input", "is closed.")
     return "standard input", sys.stdin.buffer.read(limit + 1)
+
+
+def read_value(options: Namespace, name: str, like: Field) -> Any:
+    """An option that is written like one of the inputs, or None if it is not given."""
+    try:
+        return None if getattr(options, name) is None else like.clean(getattr(options, name))
+    except InputError as error:
+        raise InputError(name, error.problem) from None
 
 
 def check_output(options: Namespace) -> None:
@@ -80,19 +88,15 @@ def _tidy(value: Any) -> Any:
     return float(f"{value:.13g}") if isinstance(value, float) else value
 
 
-def print_parts(*parts: Verdict | Table | str | Iterable[tuple[str, str]]) -> None:
-    print("\n\n".join(filter(None, map(_text, parts))))
+def print_document(document: Document) -> None:
+    print(terminal.text(document))
 
 
-def _text(part: Verdict | Table | str | Iterable[tuple[str, str]]) -> str:
-    if isinstance(part, Verdict):
-        return f"{printable(part.headline)}\n{_wrapped(part.detail)}".rstrip()
-    if isinstance(part, Table):
-        return part.text() if part.rows else ""
+def print_parts(*parts: Part | str | Iterable[tuple[str, str]]) -> None:
+    print_document(Document([_as_part(part) for part in parts]))
+
+
+def _as_part(part: Any) -> Part:
     if isinstance(part, str):
-        return _wrapped(part)
-    return "\n".join(_wrapped(f"{name + ':':<9}{text}", " " * 9) for name, text in part)
-
-
-def _wrapped(text: str, indent: str = "") -> str:
-    return textwrap.fill(printable(text), 100, subsequent_indent=indent, break_on_hyphens=False)
+        return Note(part)
+    return part if isinstance(part, Part) else Facts(list(part))

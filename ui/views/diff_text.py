@@ -1,52 +1,168 @@
-"""A comparison of two requests in words."""
+"""A comparison of two requests: what the cache serves, why not more, and what that costs."""
 
-from ...model.diff.divergence import Comparison
-from ..document import Verdict
+from ...model.diff.comparison import Comparison, Outcome
+from ...model.diff.divergence import WORTH_KEEPING, Divergence, Place
+from ...model.scenario.inputs import quoted
+from ..document import Document, Facts, Part, Quote, Quotes, Slot, Verdict
+from ..figures import amount
+from .prompt_text import counting
 
+# For each kind of change: what happens, and what to do about it.
 _CHANGES = {
     "model switch": ("the model changes", "Each model has its own cache. Keep a conversation on one model."),
-    "setting": ("a setting that invalidates the cache changes", "Keep this setting the same from call to call."),
+    "setting": ("a setting changes", "Keep it the same from call to call."),
     "tool order": ("the tools come in another order", "Sort the tools by name."),
-    "tool set": ("the set of tools changes", "Tools render first. Send the same tools on every call."),
-    "tool definition": (
-        "a tool's definition changes",
-        "Tools render first. Keep their names, descriptions and schemas fixed.",
-    ),
+    "tool set": ("the set of tools changes", "Tools come first in the prompt. Send the same ones on every call."),
+    "tool definition": ("a tool's definition changes", "Keep the tools' names, descriptions and schemas fixed."),
     "key order": ("JSON keys come in another order", "Serialise with sorted keys."),
-    "timestamp": ("a timestamp changes", "Move it behind the last breakpoint, into the newest message."),
-    "id": ("an id changes", "Drop it, or move it behind the last breakpoint."),
+    "timestamp": ("a timestamp changes", "Move it to the end of the newest message."),
+    "id": ("an id changes", "Drop it, or move it to the end of the newest message."),
+    "changed text": ("the text changes", "Move what changes to the end of the newest message."),
     "rewritten history": ("the history is rewritten", "Only append: send earlier turns exactly as they were."),
-    "changed text": ("the text changes", "Move what changes behind the last breakpoint."),
-    "new question": ("the question changes", "Put a breakpoint before the question, not on it."),
+    "stripped thinking": (
+        "this model drops earlier thinking blocks",
+        "It does so at each new user turn. Keep a breakpoint ahead of the first one, or use a model that keeps them.",
+    ),
+    "new question": ("the question changes", "Put the breakpoint before the question, not on it."),
+}
+_MOVABLE = ("timestamp", "id", "changed text")
+_SETTINGS = {
+    "images": (
+        "images are added or removed",
+        "Send the first image with the first turn, or keep a breakpoint on the system prompt.",
+    ),
+    "citations": ("citations are switched on or off", "Keep them the same for a whole conversation."),
+    "web_search": ("web search is switched or changed", "Send the same search tool on every call."),
+}
+_CAUSES = {
+    Outcome.TOO_SHORT: "what it shares is too short to cache",
+    Outcome.NO_BREAKPOINT: "what it shares has no breakpoint",
+    Outcome.NO_KEY: "it has no prompt_cache_key",
+    Outcome.PAST_LOOKBACK: "the last entry is too far back",
+    Outcome.NOT_SEARCHED: "it does not look where the first one wrote",
+    Outcome.LONGER_TTL: "it asks for a longer TTL",
 }
 
 
+def document(found: Comparison) -> Document:
+    parts: list[Part] = [verdict(found)]
+    if found.divergence and found.outcome is not Outcome.REJECTED:
+        before, first, second, after = found.divergence.excerpt
+        parts.append(Quotes([Quote("First", before, first, after), Quote("Second", before, second, after)]))
+    return Document([*parts, Slot("inputs"), Facts(_facts(found))])
+
+
 def verdict(found: Comparison) -> Verdict:
-    estimate = "Token counts are estimates" + (", scaled to your total." if found.scale != 1 else ".")
-    if found.outlook and found.scale == 1 and 0.6 < found.cacheable_tokens / found.minimum < 1.4:
-        estimate = f"Token counts are estimates, and this one is near the minimum of {found.minimum:,}: give the reported size to be sure."
-    if found.divergence and not found.outlook:
-        what, repair = _CHANGES[found.divergence.change]
-        lost = f"It puts about {max(0, found.total_tokens - found.matching_tokens):,} of {found.total_tokens:,} tokens out of reach."
-        if not found.matching_tokens:
-            lost = f"It puts the whole prompt, about {found.total_tokens:,} tokens, out of reach."
+    divergence, share = found.divergence, found.read_share
+    if found.outcome is Outcome.REJECTED:
+        first, second = found.refusals
+        which = "both requests" if first and second else "the first request" if first else "the second request"
+        return Verdict(f"The API would refuse {which}.", second or first, is_loss=True)
+    if divergence and found.outcome is Outcome.BROKEN:
+        what, repair = _explained(divergence, found)
+        if share is None:
+            return Verdict(
+                f"The cache breaks at {divergence.path}: {what}.", f"{repair} {_unknown(found)}".strip(), is_loss=True
+            )
+        detail = f"The cache breaks at {divergence.path}. {_served(found)} {repair}".strip()
         return Verdict(
-            f"The cache breaks at {found.divergence.path}: {what}.", f"{repair} {lost} {estimate}", is_loss=True
+            f"The cache serves {_share(share)} of the second request: {what}.",
+            detail,
+            is_loss=share < 0.9,
+            is_neutral=share >= 0.9,
         )
-    state = "The second request does not depart from the first."
-    if found.divergence:
-        state = f"The requests differ only from {found.divergence.path}, behind the prefix."
-    needs = (
-        f"{found.model.name} needs {found.minimum:,}"
-        if found.model
-        else f"this model is not in the catalog, and most need {found.minimum:,}"
+    if share is None:
+        headline = "The prefix is intact, but how much the cache serves cannot be told."
+        return Verdict(headline, _unknown(found), is_neutral=True)
+    at_least = "at least " if found.second.has_held and share and not found.is_scaled else ""
+    headline = f"The cache serves {at_least}{_share(share)} of the second request"
+    if found.outcome is not Outcome.HIT:
+        return Verdict(f"{headline}: {_CAUSES[found.outcome]}.", _why_not(found), is_loss=True)
+    if found.unmarked_tokens >= WORTH_KEEPING:
+        unmarked = f"About {amount(found.unmarked_tokens)} more tokens are the same in both, but stand behind the last breakpoint."
+        repair = " Add one after them, and move it with the conversation."
+        return Verdict(f"{headline}: the rest has no breakpoint.", f"{_served(found)} {unmarked}{repair}", is_loss=True)
+    otherwise = "If it misses anyway, the entry expired, the calls raced, or a best-effort cache missed."
+    return Verdict(f"{headline}.", f"The prefix is intact, so it should hit. {_served(found)} {otherwise}")
+
+
+def _share(share: float) -> str:
+    """In whole points, since tokens are estimates."""
+    return "over 99%" if 0.995 <= share < 1 else "under 1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def _served(found: Comparison) -> str:
+    if not found.reading.read:
+        return f"None of its roughly {amount(found.second.tokens)} tokens are read."
+    return f"About {amount(found.reading.read)} of its {amount(found.second.tokens)} tokens are read."
+
+
+def _unknown(found: Comparison) -> str:
+    named = found.second.request.model.value
+    if found.model:
+        return (
+            "The provider holds or adds text that is not in the body. Give the reported prompt size to see the share."
+        )
+    if named:
+        return f"The model {quoted(named)} is not in the catalog, so its cache rules are not known."
+    return "The body names no model. Choose one to apply its cache rules."
+
+
+def _explained(divergence: Divergence, found: Comparison) -> tuple[str, str]:
+    what, repair = _CHANGES[divergence.change]
+    if divergence.change == "setting" and divergence.setting:
+        return _SETTINGS.get(
+            divergence.setting, (f"the {divergence.setting.replace('_', ' ')} setting changes", repair)
+        )
+    if divergence.change not in (*_MOVABLE, "new question"):
+        return what, repair
+    if divergence.is_question:
+        return what, "That is in the newest message, where it belongs. Put the breakpoint before it, not behind it."
+    if divergence.place is Place.NEWEST_MESSAGE:
+        what = "the start of the newest message changes" if divergence.change == "new question" else what
+        return what, "Fixed text follows it in the same message. Send the fixed text first, in a block of its own."
+    if divergence.place is Place.HISTORY:
+        return what, "That turn was already cached. Send earlier turns exactly as they were."
+    if found.second.parts[divergence.position].section == "tools":
+        return what, "Take it out of the tool's definition, which comes first in the prompt."
+    return what, repair
+
+
+def _why_not(found: Comparison) -> str:
+    assert found.model
+    model, size = found.model, f"About {amount(found.reading.cacheable)} tokens"
+    match found.outcome:
+        case Outcome.TOO_SHORT:
+            return f"{size} could be cached, and {model.name} needs {found.minimum:,}. Put more ahead of the breakpoint, or pad the prefix."
+        case Outcome.NO_BREAKPOINT:
+            return f"{size} match, but an entry is written and found only at a breakpoint. Mark the last stable block in both requests."
+        case Outcome.NO_KEY:
+            return f"{size} match, but {model.name} caches only requests that have a key. Send the same one with each."
+        case Outcome.LONGER_TTL:
+            return f"{size} are cached, but are written again to make them last longer. Use one TTL from the first call on."
+        case Outcome.PAST_LOOKBACK if model.lookback_blocks:
+            return (
+                f"{size} are cached, {found.blocks_past_entry} blocks before the next breakpoint. {model.name} searches "
+                f"{model.lookback_blocks}, that one included. Keep a second breakpoint where the last one stood."
+            )
+        case Outcome.PAST_LOOKBACK:
+            return f"{size} are cached, further back than {model.name} searches. Put a breakpoint where the last one stood."
+    where = found.second.parts[found.reading.missed_entry - 1].path
+    return f"{size} are cached up to {where}, but the second request has no breakpoint or message end there. Keep a breakpoint on that block."
+
+
+def _facts(found: Comparison) -> list[tuple[str, str]]:
+    model, api = found.model, found.second.request.api
+    if not model:
+        return [("API", f"{api}.")]
+    assumed = " The body does not name it." if found.is_model_assumed else ""
+    facts = [("Rules", f"Those of {model.name}, for a request to {api}.{assumed}")]
+    if found.outcome is Outcome.REJECTED:
+        return facts
+    near = (
+        f" This is near the minimum of {found.minimum:,}: give the reported size to be sure."
+        if found.is_near_minimum
+        else ""
     )
-    size = f"About {found.cacheable_tokens:,} tokens"
-    if found.outlook == "too short":
-        repair = f"{size} could be cached; {needs}. Put more ahead of the breakpoint, or pad the prefix."
-        return Verdict("The prefix is intact, but too short to cache.", f"{state} {repair} {estimate}", is_loss=True)
-    if found.outlook == "no breakpoint":
-        repair = f"{size} could be cached. Mark the last stable block in both requests."
-        return Verdict("The prefix is intact, but it has no breakpoint.", f"{state} {repair} {estimate}", is_loss=True)
-    otherwise = "If it still misses, the entry expired, the calls raced, or a best-effort cache missed."
-    return Verdict("The prefix is intact, and the second request should hit.", f"{state} {otherwise} {estimate}")
+    facts.append(("Tokens", counting(found.second, found.is_scaled) + near))
+    return facts

@@ -1,76 +1,84 @@
-"""Two requests, pasted or uploaded. Their text stays in the session and never enters the link."""
-
-from collections.abc import Callable
+"""Two requests, pasted or uploaded: what the cache serves of the second, and what the rest costs."""
 
 import streamlit as st
 
 from ...model import InputError
-from ...model.analysis.layout import within_limit
-from ...model.analysis.switching import on_model
-from ...model.diff.divergence import Comparison, compare_requests
-from ...model.diff.request_layout import layout_from
-from ...readers.requests import MOST_BYTES, read_pair
+from ...model.diff.comparison import compare_requests, model_of
+from ...model.diff.request import Request
+from ...readers.requests import read_body, read_pair
 from .. import sources
 from ..document import Verdict
 from ..views import diff_text
-from . import controls, show, state
+from . import show, state, text_or_file
+from .reported_size import ReportedSize
 
 _NAMES = ("First request", "Second request")
 _INVITATION = Verdict(
-    "Paste two consecutive requests to see where the cache breaks.",
+    "Paste two consecutive requests to see how much of the second the cache serves.",
     "Anthropic Messages, OpenAI Chat and Responses, Gemini or Bedrock Converse. Their text is not stored and never enters the link.",
+    is_neutral=True,
 )
 
 
-def draw(on_priced: Callable[[], None]) -> None:
+def draw(on_priced: object = None) -> None:
     answer = st.container()
     bodies = []
     for column, name in zip(st.columns(2), _NAMES, strict=True):
-        text = column.text_area(
-            name,
-            height=230,
-            key=name,
-            persist_state="session",
-            on_change=state.touch,
-            placeholder='{"model": …, "messages": […]}',
-            help="The JSON body, as it was sent.",
-        )
-        file = column.file_uploader(
-            f"{name} as a file",
-            key=f"{name} file",
-            max_upload_size=MOST_BYTES // 10**6,
-            on_change=state.touch,
-            label_visibility="collapsed",
-        )
-        bodies.append((name, file.getvalue() if file else text.strip(" ").encode(errors="replace")))
+        with column:
+            bodies.append(
+                (name, text_or_file.draw(name, '{"model": …, "messages": […]}', "The JSON body, as it was sent.", 230))
+            )
+    given = [(name, data) for name, data in bodies if data.strip()]
     with answer:
-        if not all(data.strip() for _, data in bodies):
-            show.verdict(_INVITATION)
-            st.button("Try an example", on_click=_fill_example)
-            return
         try:
-            found = compare_requests(*read_pair(*bodies), sources.catalog(), state.current().view.reported_tokens)
+            if len(given) == len(bodies):
+                _draw_answer(*read_pair(*bodies), pair=b"".join(data for _, data in bodies))
+            elif given:
+                read_body(*given[0])
+                missing = next(name for name in _NAMES if name != given[0][0])
+                show.verdict(_INVITATION._replace(headline=f"Now paste the {missing.lower()}."))
+            else:
+                show.verdict(_INVITATION)
+                st.button("Try an example", on_click=_fill_example)
         except InputError as error:
             show.alert(f"{error.field} {error.problem}")
-            return
-        show.verdict(diff_text.verdict(found))
-        if found.divergence:
-            show.difference(found.divergence.excerpt)
-        left, right = st.columns(2, vertical_alignment="center")
-        left.button("Price it as a layout", type="primary", key="price_pair", on_click=_price, args=(found, on_priced))
-        with right:
-            controls.box("reported_tokens", f"{found.total_tokens:,}")
+
+
+def _draw_answer(first: Request, second: Request, pair: bytes) -> None:
+    catalog = sources.catalog()
+    # What is chosen here describes this pair, so another pair starts without it.
+    size, model_key = ReportedSize("pair", pair), f"pair model {hash(pair)}"
+    chosen = st.session_state.get(model_key)
+    found = compare_requests(first, second, catalog, size.tokens, catalog[chosen] if chosen else None)
+
+    def inputs() -> None:
+        columns = iter(st.columns(3))
+        if not model_of(second, catalog):
+            names = {model.id: model.name for model in catalog}
+            with next(columns):
+                _menu("Model", names, model_key, "Choose a model")
+        if found.model and not any(found.refusals):
+            with next(columns):
+                size.draw(found.second.tokens)
+
+    show.document(diff_text.document(found), {"inputs": inputs})
+
+
+def _menu(label: str, names: dict[str, str], key: str, placeholder: str) -> None:
+    st.selectbox(
+        label,
+        list(names),
+        None,
+        names.__getitem__,
+        key,
+        on_change=state.touch,
+        placeholder=placeholder,
+        persist_state="session",
+    )
 
 
 def _fill_example() -> None:
     state.touch()
-    st.session_state.update(zip(_NAMES, sources.example_requests(), strict=True))
-
-
-def _price(found: Comparison, on_priced: Callable[[], None]) -> None:
-    scenario = state.current().scenario
-    model = sources.catalog()[scenario.model]
-    if found.model and found.model is not model:
-        scenario, model = on_model(scenario, found.model, model), found.model
-    state.update(scenario=scenario, layout=within_limit(layout_from(found, model), scenario, model))
-    on_priced()
+    for name, body in zip(_NAMES, sources.example_requests(), strict=True):
+        if not st.session_state.get(name, "").strip():  # a paste can arrive together with the click
+            st.session_state[name] = body

@@ -1,0 +1,111 @@
+"""Where a request writes cache entries, and where it looks for them, by its model's rules."""
+
+from itertools import accumulate
+from typing import NamedTuple
+
+from ..catalog.schema import Model, Ttl
+from .rendering import Rendered
+from .request import Kind, Part
+
+_MERGED = (Kind.TOOL_CALL, Kind.TOOL_RESULT)
+
+
+class Mark(NamedTuple):
+    """A breakpoint."""
+
+    position: int  # how many parts stand ahead of it
+    ttl: Ttl
+    is_moving: bool = False  # it follows the end of the conversation, wherever that is
+
+
+def uses_marks(rendered: Rendered, model: Model) -> bool:
+    """False where the provider finds the longest match by itself. Some models do either, and markers choose."""
+    request = rendered.request
+    is_marked = request.moving_marker is not None or any(part.marker is not None for part in request.parts)
+    return model.takes_markers or bool(model.max_breakpoints and is_marked)
+
+
+def is_marked_by_provider(rendered: Rendered) -> bool:
+    return bool(rendered.model and rendered.model.caching == "default_on" and not rendered.request.marks_by_hand)
+
+
+def marks(rendered: Rendered, model: Model) -> list[Mark]:
+    request = rendered.request
+
+    def ttl(name: str | None) -> Ttl:
+        offered = [each for each in model.ttls.values() if not each.best_effort] or list(model.ttls.values())
+        return model.ttls.get(name or request.ttl, offered[0])
+
+    found = [Mark(end, ttl(part.marker)) for end, part in enumerate(rendered.parts, 1) if part.marker is not None]
+    if is_marked_by_provider(rendered):
+        found += [Mark(end, ttl(None), is_moving=True) for end in _message_ends(rendered.parts)[-1:]]
+    elif request.moving_marker is not None:
+        found.append(Mark(len(rendered.parts), ttl(request.moving_marker), is_moving=True))
+    return sorted(found, key=lambda mark: mark.position)
+
+
+def written(rendered: Rendered, model: Model) -> list[Mark]:
+    """Past the limit, only the latest breakpoints write."""
+    found = marks(rendered, model)
+    return found[-(model.max_breakpoints or len(found)) :]
+
+
+def searched(rendered: Rendered, model: Model) -> set[int]:
+    """The positions at which the request would find an entry."""
+    found = marks(rendered, model)
+    if not found:
+        return set()
+    if model.lookback_blocks:
+        places = _places(rendered.parts, model.lookback_merges_tool_runs)
+        # The breakpoint's own block is the first that is searched.
+        reaches = [
+            range(places[mark.position] - model.lookback_blocks + 1, places[mark.position] + 1)
+            for mark in written(rendered, model)
+        ]
+        return {
+            position
+            for position, place in enumerate(places[: found[-1].position + 1])
+            if any(place in reach for reach in reaches)
+        }
+    if model.lookback_messages:
+        own = [mark.position for mark in found if not mark.is_moving]
+        positions = {*own[: model.lookback_first_markers], *own[-(model.lookback_last_markers or len(own)) :]}
+        if is_marked_by_provider(rendered):
+            ends = _message_ends(rendered.parts)
+            positions.update(ends[-model.lookback_messages - 1 :])
+            positions.update(end for end in ends[:1] if rendered.parts[end - 1].section == "system")
+        return positions
+    return set(range(found[-1].position + 1))
+
+
+def is_lookup_point(rendered: Rendered, model: Model, position: int) -> bool:
+    """Whether the request would look there, if it looked back far enough."""
+    if not model.lookback_messages:
+        return True
+    is_message_end = is_marked_by_provider(rendered) and position in _message_ends(rendered.parts)
+    return is_message_end or rendered.parts[position - 1].marker is not None
+
+
+def blocks_between(rendered: Rendered, model: Model, start: int, end: int) -> int:
+    places = _places(rendered.parts, model.lookback_merges_tool_runs)
+    return places[end] - places[start]
+
+
+def _places(parts: list[Part], merges_tool_runs: bool) -> list[int]:
+    """For each position, how many blocks the lookback counts up to it."""
+    steps = [
+        part.kind is not Kind.SETTING and not (merges_tool_runs and part.kind in _MERGED and part.kind is before.kind)
+        for before, part in zip([parts[0], *parts], parts, strict=False)
+    ]
+    return list(accumulate(steps, initial=0))
+
+
+def _message_ends(parts: list[Part]) -> list[int]:
+    """Where a provider may put its own breakpoint: after the system prompt, a user's message or a run of tool results."""
+    ends = []
+    for end, (part, after) in enumerate(zip(parts, [*parts[1:], None], strict=True), 1):
+        goes_on = after is not None and after.label == part.label and after.section == part.section
+        closes_system = part.section == "system" and not (after and after.section == "system")
+        if part.ends_message and (closes_system or (part.is_from_user and not (part.label == "tool" and goes_on))):
+            ends.append(end)
+    return ends

@@ -1,0 +1,196 @@
+"""One block of a request body: what kind it is, what must match, what the model reads and how it is marked."""
+
+import base64
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from ..model.diff.request import Kind, Part, Section
+from .request_apis import BLOCK_KINDS, FILES, IMAGES, MARKER_KEYS, SEALED_KEYS, UNSHOWN_KEYS, VERBATIM_KEYS, WEB_TOOLS
+
+DEEPEST = 100
+
+
+def plain(key: str) -> str:
+    """SDKs write Gemini's keys in snake_case, and its REST API in camelCase."""
+    return key.replace("_", "").lower()
+
+
+def find(value: Any, path: str) -> tuple[str, Any]:
+    """The path as the body spells it, and what is there. SDKs nest much of a request under `config` or `extra_body`."""
+    spelled: list[str] = []
+    for wanted in path.split("."):
+        keys = {plain(key): key for key in value} if isinstance(value, dict) else {}
+        if plain(wanted) not in keys and not spelled:
+            for holder in filter(None, map(keys.get, ("config", "extrabody"))):
+                nested_path, nested = find(value[holder], path)
+                if nested is not None:
+                    return f"{holder}.{nested_path}", nested
+        spelled.append(keys.get(plain(wanted), wanted))
+        value = value.get(spelled[-1]) if keys else None
+    return ".".join(spelled), value
+
+
+def items(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+    if isinstance(value, list):
+        yield from ((f"{path}[{index}]", item) for index, item in enumerate(value))
+    elif value not in (None, ""):
+        yield path, value
+
+
+def objects(value: Any) -> list[dict[str, Any]]:
+    return [item for _, item in items(value) if isinstance(item, dict)]
+
+
+def tool_part(path: str, tool: Any) -> Part:
+    name = next(filter(None, (find(tool, key)[1] for key in ("name", "function.name", "toolSpec.name", "type"))), "")
+    text, type_ = text_of(tool), str(find(tool, "type")[1] or "")
+    if find(tool, "defer_loading")[1] or find(tool, "function.defer_loading")[1]:
+        kind = Kind.DEFERRED_TOOL
+    elif type_.startswith(WEB_TOOLS):
+        kind = Kind.WEB_TOOL
+    elif name and type_ in ("", "function", "custom", "namespace"):
+        kind = Kind.TOOL
+    else:
+        kind = Kind.BUILT_IN_TOOL
+    return Part(path, "tools", kind, str(name), text, " ".join(_shown(tool)), marker=marker_of(tool))
+
+
+def block_part(path: str, section: Section, role: str, block: Any) -> Part:
+    if isinstance(block, str):
+        return Part(path, section, Kind.TEXT, role, block, block)
+    text, names = text_of(block), _names(block)
+    kind = next((BLOCK_KINDS[name] for name in names if name in BLOCK_KINDS), Kind.TEXT)
+    if role == "tool":
+        kind = Kind.TOOL_RESULT
+    elif _is_attachment(block):
+        kind = Kind.ATTACHMENT
+    inner = list(nested_blocks(block))
+    sealed = [value for each in inner for key, value in each.items() if _is_sealed(each, key)]
+    return Part(
+        path,
+        section,
+        kind,
+        role,
+        text,
+        shown=" ".join(_shown(block)),
+        attachments=sum(_is_attachment(each) and _attached_text(each) is None for each in inner),
+        sealed_bytes=0 if find(block, "thinking")[1] else sum(len(str(value)) for value in sealed),
+        marker=marker_of(block),
+    )
+
+
+def nested_blocks(value: Any) -> Iterator[dict[str, Any]]:
+    """The API's own objects at any depth, without the user's JSON or the inside of an attachment."""
+    for block in objects(value):
+        yield block
+        if not _is_attachment(block):
+            for key, inner in block.items():
+                if isinstance(inner, dict | list) and plain(key) not in VERBATIM_KEYS:
+                    yield from nested_blocks(inner)
+
+
+def is_image(block: dict[str, Any]) -> bool:
+    return not IMAGES.isdisjoint(_names(block))
+
+
+def has_citations(block: dict[str, Any]) -> bool:
+    return any(find(block, path)[1] is True for path in ("citations.enabled", "document.citations.enabled"))
+
+
+def marker_of(block: Any) -> str | None:
+    """The TTL that a marker on the block names, or None without one."""
+    if not isinstance(block, dict):
+        return None
+    for holder in (
+        block,
+        *objects(block.get("content")),
+        *objects(block.get("output")),
+        *objects(block.get("tool_calls")),
+    ):
+        for key in MARKER_KEYS:
+            if holder.get(key):
+                return str(find(holder[key], "ttl")[1] or "")
+    return None
+
+
+def text_of(block: Any) -> str:
+    """A text block is its text, so that a string and a list of one block are the same prompt."""
+    block = _canonical(block, 0, False)
+    is_text = isinstance(block, dict) and isinstance(block.get("text"), str)
+    if is_text and block.keys() <= {"text", "type"}:
+        block = block["text"]
+    return block if isinstance(block, str) else json.dumps(block, ensure_ascii=False)
+
+
+def _canonical(value: Any, depth: int, verbatim: bool) -> Any:
+    if depth > DEEPEST:
+        raise RecursionError
+    if isinstance(value, list):
+        return [_canonical(item, depth + 1, verbatim) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if verbatim:
+        return {key: _canonical(item, depth + 1, True) for key, item in value.items()}
+    keys = sorted(key for key, item in value.items() if key not in MARKER_KEYS and not _is_left_out(item))
+    found = {key: _canonical(value[key], depth + 1, plain(key) in VERBATIM_KEYS) for key in keys}
+    for key in ("content", "output"):
+        inner = found.get(key)
+        if (
+            isinstance(inner, list)
+            and len(inner) == 1
+            and isinstance(inner[0], dict)
+            and inner[0].keys() == {"text", "type"}
+        ):
+            found[key] = inner[0]["text"]
+    return found
+
+
+def _is_left_out(value: Any) -> bool:
+    return value is None or value is False or value == []
+
+
+def _names(block: Any) -> list[str]:
+    if not isinstance(block, dict):
+        return []
+    if isinstance(block.get("type"), str):
+        return [plain(block["type"])]
+    return [plain(key) for key, value in block.items() if value]
+
+
+def _is_attachment(block: Any) -> bool:
+    return any(name in IMAGES or name in FILES for name in _names(block))
+
+
+def _attached_text(block: dict[str, Any]) -> str | None:
+    """The text of a document that is plain text."""
+    if find(block, "source.type")[1] in ("text", "content"):
+        return " ".join(_shown(block.get("source")))
+    if text := find(block, "document.source.text")[1]:
+        return str(text)
+    if find(block, "document.format")[1] in ("txt", "md", "csv", "html"):
+        try:
+            return base64.b64decode(str(find(block, "document.source.bytes")[1])).decode(errors="replace")
+        except ValueError:
+            return None
+    return None
+
+
+def _is_sealed(block: dict[str, Any], key: str) -> bool:
+    return plain(key) in SEALED_KEYS or (key == "data" and block.get("type") == "redacted_thinking")
+
+
+def _shown(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list):
+        for item in value:
+            yield from _shown(item)
+    elif _is_attachment(value):
+        yield _attached_text(value) or ""
+    elif isinstance(value, dict):
+        for key, inner in value.items():
+            if plain(key) in VERBATIM_KEYS and not isinstance(inner, str):
+                yield json.dumps(inner, ensure_ascii=False)
+            elif not (key in MARKER_KEYS or plain(key) in UNSHOWN_KEYS or _is_sealed(value, key)):
+                yield from _shown(inner)
