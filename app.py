@@ -24,5 +24,5 @@ try:
 except InputError as error:
     show.alert(f"This cannot be priced. {error}")
 with st.sidebar:
-    sidebar.draw(has_own_prompt=page.url_path == "layout" and bool(state.current().layout))
+    sidebar.draw(has_own_prompt=bool(state.current().scenario.blocks))
 state.write_address()

@@ -1,23 +1,37 @@
 """The cost of prompt caching, as pure functions."""
 
 from .analysis.advice import Advice, advise
+from .bill import Bill, Kinds, Line, Totals
 from .catalog.files import load_catalog
 from .catalog.schema import Catalog, Model
-from .estimate import Bill, BreakEven, Estimate, Kinds, estimate
+from .estimate import estimate, estimate_on
+from .product import Product, estimate_product
+from .result import BreakEven, Estimate, Period
+from .scenario.blocks import Block
 from .scenario.inputs import InputError
 from .scenario.scenario import Scenario
+from .scenario.workloads import Workload, linked
 
 __all__ = [
     "Advice",
     "Bill",
+    "Block",
     "BreakEven",
     "Catalog",
     "Estimate",
     "InputError",
     "Kinds",
+    "Line",
     "Model",
+    "Period",
+    "Product",
     "Scenario",
+    "Totals",
+    "Workload",
     "advise",
     "estimate",
+    "estimate_on",
+    "estimate_product",
+    "linked",
     "load_catalog",
 ]

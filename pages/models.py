@@ -2,15 +2,16 @@
 
 import streamlit as st
 
+from cachecost.model import estimate
 from cachecost.model.analysis.ranking import rank_models
 from cachecost.ui import sources
 from cachecost.ui.charts.models import models_chart
-from cachecost.ui.views import model_rows, summary
+from cachecost.ui.views import assumptions, model_rows, phrases
 from cachecost.ui.web import controls, navigation, show, state, toolbar
 
 workspace, catalog = navigation.open_page(), sources.catalog()
 scenario, current = workspace.scenario, catalog[workspace.scenario.model]
-period = summary.comparable_period(scenario, workspace.view.period)
+period = phrases.comparable_period(scenario, workspace.view.period)
 models = list({model.id: model for model in [*catalog.current(scenario.priced_on), current]}.values())
 providers = list(dict.fromkeys(model.provider for model in models))
 wanted = [name.strip() for name in workspace.view.providers.lower().split(",")]
@@ -32,7 +33,7 @@ if controls.views("Show as", ["Table", "Chart"], "models_view") == "Table":
     show.sortable(table, "models", money_columns=slice(1, 3), wide_column="Flags")
 else:
     show.chart(models_chart(ranking, current, period), "models_chart")
-facts = [*summary.workload(scenario), ("Prices", model_rows.basis(scenario, current))]
+facts = [*assumptions.workload(estimate(scenario, catalog)), ("Prices", model_rows.basis(scenario, current))]
 if ranking.too_small:
     facts.append(
         (

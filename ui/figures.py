@@ -1,6 +1,7 @@
 """Numbers for people to read. Each keeps its exact value, for CSV."""
 
 import math
+from collections.abc import Sequence
 from typing import Self
 
 from ..model.scenario.units import DAY, HOUR, rounded, show_number
@@ -17,29 +18,53 @@ class Figure(str):
         return figure
 
 
-def money(dollars: float, *, signed: bool = False, brief: bool = False) -> Figure:
-    """Cents up to $100,000 and four digits below $10. `brief` is for sentences, and stops at whole dollars."""
+class Money(Figure):
+    is_signed: bool = False
+
+
+def money(dollars: float, *, signed: bool = False, brief: bool = False) -> Money:
+    """`brief` is for sentences: about three digits. Otherwise cents up to $100,000, and four digits below $10."""
     size = round(abs(dollars), 10)
     if brief and size >= 999_500:
         scale, word = next(unit for unit in _LARGE if size >= unit[0] * 0.9995)
-        digits = f"{show_number(rounded(size / scale, 3))} {word}"
-    elif size >= (999.995 if brief else 99_999.995) or size == 0:
-        digits = f"{size:,.0f}"
-    else:
-        places = max(2, (1 if brief else 3) - math.floor(math.log10(size)))
-        whole, _, fraction = f"{size * (1 + 1e-12):,.{places}f}".partition(".")  # a half rounds up, as on an invoice
-        digits = f"{whole}.{fraction[:2]}{fraction[2:].rstrip('0')}"
-    sign = "" if size == 0 else "−" if dollars < 0 else "+" if signed else ""
-    return Figure(f"{sign}${digits}", dollars)
+        return _money(f"{show_number(rounded(size / scale, 3))} {word}", dollars, signed)
+    if brief and size >= 10:
+        size = rounded(size, 3)
+    if size >= (100 if brief else 99_999.995) or size == 0:
+        return _money(f"{size:,.0f}", dollars, signed)
+    whole, _, fraction = _fixed(size, max(2, (1 if brief else 3) - math.floor(math.log10(size)))).partition(".")
+    return _money(f"{whole}.{fraction[:2]}{fraction[2:].rstrip('0')}", dollars, signed)
+
+
+def in_one_format(rows: Sequence[Sequence[str]]) -> list[list[str]]:
+    """A table's rows, with all its money to the same decimal place: whole dollars from $1,000, and cents from $1."""
+    largest = max((abs(cell.value) for row in rows for cell in row if isinstance(cell, Money)), default=0)
+    places = (
+        0 if largest >= 1000 or not largest else 2 if largest >= 1 else min(10, 3 - math.floor(math.log10(largest)))
+    )
+    return [
+        [
+            _money(_fixed(abs(cell.value), places), cell.value, cell.is_signed) if isinstance(cell, Money) else cell
+            for cell in row
+        ]
+        for row in rows
+    ]
+
+
+def _fixed(size: float, places: int) -> str:
+    return f"{size * (1 + 1e-12):,.{places}f}"  # a half rounds up, as on an invoice
+
+
+def _money(digits: str, dollars: float, signed: bool) -> Money:
+    sign = "" if not digits.strip("0.") else "−" if dollars < 0 else "+" if signed else ""
+    figure = Money(f"{sign}${digits}", dollars)
+    figure.is_signed = signed
+    return figure
 
 
 def price(dollars_per_million: float) -> Figure:
-    return Figure(
-        "$" + show_number(rounded(dollars_per_million, 6))
-        if dollars_per_million % 1 == 0
-        else money(dollars_per_million),
-        dollars_per_million,
-    )
+    whole, _, fraction = show_number(rounded(dollars_per_million, 6)).partition(".")
+    return Figure(f"${whole}.{fraction:0<2}" if fraction else f"${whole}", dollars_per_million)
 
 
 def percent(share: float, *, signed: bool = False) -> Figure:

@@ -6,25 +6,25 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from ..model import Catalog, Scenario, load_catalog
-from ..model.analysis.layout import layout_of
-from ..model.scenario.blocks import Block, Layout
+from ..model.scenario.blocks import MOST_BLOCKS, Block, Layout
 from ..model.scenario.yaml_text import read_mapping
-from .workspace import read_flat
+from .workspace import Workspace, read_flat
 
 ROOT = Path(__file__).parent.parent
 CATALOG_VARIABLE = "CACHECOST_CATALOG"
-LOCAL_ADDRESS = "http://localhost:8501/"
+LOCAL_ADDRESS = os.environ.get("CACHECOST_ADDRESS") or "http://localhost:8501/"  # of the links that commands print
 SAMPLE_LOG = ROOT / "examples" / "simulated-usage.csv"
 PRESETS = {
+    "chat-product": "Chat product with many tenants",
+    "coding-agent": "Coding agent",
+    "nightly-batch": "Nightly batch",
+    "whole-product": "Three workloads, with ranges",
     "support-bot": "Support bot",
     "high-volume-agent": "High-volume agent",
     "job-every-20-minutes": "Job every 20 minutes",
-    "per-tenant-prompts": "Per-tenant prompts",
-    "coding-agent": "Coding agent",
     "too-short-to-cache": "Prompt too short to cache",
 }
 LAYOUTS = {
-    "scenario": "The calculator's prompt",
     "timestamp-first": "Timestamp first",
     "per-user-name": "Per-user name",
     "per-user-tool-list": "Per-user tool list",
@@ -38,17 +38,20 @@ def _example(name: str) -> dict[str, str]:
     return read_mapping((ROOT / "examples" / f"{name}.yaml").read_bytes(), name)
 
 
-def preset(name: str = "support-bot") -> Scenario:
+def preset(name: str = "chat-product") -> Scenario:
+    """An example with one workload."""
     return Scenario(**_example(name))  # type: ignore[arg-type]  # inputs may be given as text
 
 
+def example(name: str) -> Workspace:
+    return read_flat(_example(name), catalog(), preset())[0]
+
+
 def layout_preset(name: str, scenario: Scenario) -> Layout:
-    """The first two are made from the scenario's own prompt."""
-    if name == "scenario":
-        return layout_of(scenario)
+    """The first is made from the scenario's own prompt."""
     if name == "timestamp-first":
-        return (Block(name="Timestamp", tokens=20, varies="call"), *layout_of(scenario))
-    return read_flat(_example(f"layouts/{name}"), catalog(), scenario)[0].layout
+        return (Block(name="Timestamp", tokens=20, varies="call"), *scenario.prompt[: MOST_BLOCKS - 1])
+    return read_flat(_example(f"layouts/{name}"), catalog(), scenario)[0].scenario.prompt
 
 
 def example_requests() -> list[str]:

@@ -1,41 +1,19 @@
-"""Every strategy that a model really offers, priced for this workload and ranked."""
+"""The options ranked: which is cheapest, and which is worth the trouble."""
 
-import math
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import combinations
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from ..cache.plan import minimum_tokens
 from ..catalog.schema import Catalog, Model
-from ..estimate import Estimate, estimate_on
-from ..scenario.inputs import InputError
+from ..estimate import estimate_on
+from ..plan import resolved
+from ..result import Period
 from ..scenario.scenario import Scenario
-from ..scenario.units import HOUR
-from .switching import STRATEGY_INPUTS, on_ttl, without
+from .options import TRIVIAL as TRIVIAL
+from .options import Option as Option
+from .options import settings_and_extras, with_pings, worth_listing
 
-TRIVIAL = 0.005  # a saving under this share of the bill is not worth a more complicated set-up
-PING_CAPS = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 100)
-_RENTAL_PERIODS = (300, 1200, HOUR, 4 * HOUR)
-
-
-class Option(NamedTuple):
-    base: str  # off, default, current or a TTL
-    extras: tuple[str, ...]  # keepalive, pad, history, prefix-only, stagger, or the history's own TTL
-    result: Estimate
-
-    @property
-    def name(self) -> str:
-        return "+".join((self.base, *self.extras))
-
-    @property
-    def scenario(self) -> Scenario:
-        """Estimating this gives exactly the option's bill."""
-        return self.result.plan.scenario
-
-    @property
-    def cost(self) -> float:
-        return float(f"{self.result.per_task.cached:.12g}")  # so that rounding noise cannot break a tie
+# Building something is recommended only if it saves both of these over the best that takes less building.
+WORTH_BUILDING_SHARE, WORTH_BUILDING_DOLLARS = 0.05, 20
 
 
 class Advice(NamedTuple):
@@ -43,125 +21,79 @@ class Advice(NamedTuple):
     current: Option
 
     @property
-    def simplest(self) -> Option:
-        """The simplest option that is all but as cheap as the cheapest."""
-        return min(filter(self._is_close, self.options), key=lambda option: len(option.extras))
+    def winner(self) -> Option:
+        """The cheapest, or a simpler option that is all but as cheap."""
+        return self._best_of(self.options)
 
     @property
-    def winner(self) -> Option:
-        """Changing nothing is simpler still."""
-        return self.current if self._is_close(self.current) else self.simplest
+    def recommended(self) -> Option:
+        """A change of setting, unless building something saves enough more."""
+        to_build = [(len(option.builds - self.current.builds), option) for option in self.options]
+        chosen = self._best_of(option for count, option in to_build if not count)
+        for most in range(1, max(count for count, _ in to_build) + 1):
+            rival = self._best_of(option for count, option in to_build if count <= most)
+            if rival.cost <= _worth_building_below(chosen):
+                chosen = rival
+        return chosen
 
-    def _is_close(self, option: Option) -> bool:
-        return option.cost <= self.options[0].cost * (1 + TRIVIAL)
+    def saving(self, option: Option, period: Period) -> float:
+        return self.current.result.cost(period) - option.result.cost(period)
+
+    def _best_of(self, options: Iterable[Option]) -> Option:
+        """Of those within a trivial share of the cheapest: the current one, else the simplest."""
+        ranked = list(options)
+        close = [option for option in ranked if option.cost <= ranked[0].cost * (1 + TRIVIAL)]
+        return min(close, key=lambda option: (option is not self.current, len(option.extras)))
 
 
 def advise(scenario: Scenario, catalog: Catalog) -> Advice:
-    return advise_on(scenario, catalog[scenario.model])
+    return advise_on(*resolved(scenario, catalog))
 
 
 def advise_on(scenario: Scenario, model: Model) -> Advice:
     scenario = scenario.replace(ttl=model.ttl(scenario.ttl).name)
-    options = _options(scenario, model)
+    unpinged = settings_and_extras(scenario, model)
+    return _ranked(worth_listing([*unpinged, *with_pings(unpinged)]), scenario, model)
+
+
+def recommend_on(scenario: Scenario, model: Model) -> Advice:
+    """Quicker, as it leaves out pings that are not worth building. For sweeps, which need only the recommendation's name."""
+    if scenario.keepalive_pings:
+        return advise_on(scenario, model)
+    scenario = scenario.replace(ttl=model.ttl(scenario.ttl).name)
+    unpinged = settings_and_extras(scenario, model)
+    advice = _ranked(worth_listing(unpinged), scenario, model)
+    pinged = list(with_pings(unpinged, max(_worth_building_below(advice.recommended), 0)))
+    return _ranked(worth_listing([*unpinged, *pinged]), scenario, model) if pinged else advice
+
+
+def _ranked(options: list[Option], scenario: Scenario, model: Model) -> Advice:
     current = next((option for option in options if option.scenario == scenario), None)
     if current is None:
-        current = Option("current", (), estimate_on(scenario, model))
-        options.append(current)
+        result = estimate_on(scenario, model)
+        # The same set-up can be written in several ways, as when a marker names the scenario's own TTL.
+        plan = result.plan
+        same = (
+            each
+            for each in options
+            if (each.result.plan.prompt, each.result.plan.strategy) == (plan.prompt, plan.strategy)
+        )
+        twin = next(
+            (each for each in same if each.scenario.caching == scenario.caching and each.result.plan.ttl is plan.ttl),
+            None,
+        )
+        current = Option(twin.base, twin.extras, result) if twin else Option("current", (), result)
+        options = [current, *(option for option in options if option is not twin)]
     options.sort(key=lambda option: (option.cost, len(option.extras), option.base != "off", option.base == "default"))
     return Advice(options, current)
 
 
-def _options(scenario: Scenario, model: Model) -> list[Option]:
-    plain = without(scenario, *STRATEGY_INPUTS)
-    found = []
-    if "off" in model.caching_choices:
-        found.append(Option("off", (), estimate_on(plain.replace(caching="off"), model)))
-    if "default" in model.caching_choices:
-        unasked = on_ttl(plain, model, model.ttl(None).name).replace(caching="default")
-        found.append(Option("default", (), estimate_on(unasked, model)))
-    for name in model.ttls:
-        found += _on_one_ttl(on_ttl(plain, model, name), model)
-    return found
+def worth_building_below(monthly: float) -> float:
+    """The monthly bill under which building something beats a set-up that costs this much."""
+    return monthly - max(monthly * WORTH_BUILDING_SHARE, WORTH_BUILDING_DOLLARS)
 
 
-def _on_one_ttl(plain: Scenario, model: Model) -> Iterator[Option]:
-    """The TTL alone, each extra alone, and the combinations that earn their complexity."""
-    ttl, extras = model.ttl(plain.ttl), _extras(plain, model)
-    alone = Option(ttl.name, (), _tuned(plain, model))
-    yield alone
-    priced: dict[tuple[str, ...], Option] = {(): alone}
-    for chosen in (names for size in range(1, len(extras) + 1) for names in combinations(extras, size)):
-        changes = [change for name in chosen for change in extras[name].items()]
-        parts = [priced[part] for part in combinations(chosen, len(chosen) - 1) if part in priced]
-        if len(dict(changes)) < len(changes) or len(parts) < len(chosen):  # they clash, or a part was dropped
-            continue
-        # Whether pings pay is answered on the shortest TTL. Elsewhere they are listed only if they matter.
-        always_listed = len(chosen) == 1 and (chosen != ("keepalive",) or ttl is model.ttl(None))
-        to_beat = math.inf if always_listed else min(part.cost for part in parts) * (1 - TRIVIAL)
-        if chosen[-1] == "keepalive" and _without_expiry(priced[chosen[:-1]].result) >= to_beat:
-            continue
-        with suppress(InputError):  # padding may not fit the context window
-            option = priced[chosen] = Option(ttl.name, chosen, _tuned(plain.replace(**dict(changes)), model))
-            if option.cost < to_beat and option.result.plan.calls == alone.result.plan.calls:
-                yield option
-
-
-def _tuned(scenario: Scenario, model: Model) -> Estimate:
-    """At the best cap for its pings, or the best rental period for its stored cache."""
-    result = estimate_on(scenario, model)
-    if scenario.keepalive_pings:
-        return _with_best_cap(result)
-    if result.plan.ttl.stored and scenario.hit_rate is None:
-        periods = sorted({*_RENTAL_PERIODS, scenario.active_hours * HOUR})
-        return _cheapest([result, *(estimate_on(scenario.replace(lifetime=each), model) for each in periods)])
-    return result
-
-
-def _without_expiry(result: Estimate) -> float:
-    """What the calls of a task would cost if no entry ever expired: the most that pings can achieve."""
-    bill = result.per_task
-    return bill.all_reads + result.plan.miss_rate * (bill.all_writes - bill.all_reads)
-
-
-def _extras(plain: Scenario, model: Model) -> dict[str, dict[str, Any]]:
-    ttl, found = model.ttl(plain.ttl), dict[str, dict[str, Any]]()
-    from_traffic = plain.hit_rate is None  # some extras only move the hit rate, so a set one leaves them no effect
-    if plain.history_tokens and plain.calls_per_task > 1 and not ttl.stored:
-        if not plain.cache_history:
-            found["history"] = {"cache_history": True}
-        elif model.max_breakpoints and not ttl.best_effort:
-            found["prefix-only"] = {"cache_history": False}
-        for other in model.ttls.values():
-            if model.mixed_ttls and from_traffic and other.lifetime < ttl.lifetime:
-                found[other.name] = {"cache_history": True, "history_ttl": other.name}
-    if (shortfall := minimum_tokens(model, plain.min_tokens) - plain.prefix_tokens) > 0 and plain.prefix_tokens:
-        found["pad"] = {"padding_tokens": shortfall}
-    if from_traffic and plain.fan_out > 1 and not ttl.stored:
-        found["stagger"] = {"stagger": True}
-    if from_traffic and ttl.pingable:
-        found["keepalive"] = {"keepalive_pings": 1}
-    return found
-
-
-def _cheapest(results: Iterable[Estimate]) -> Estimate:
-    return min(results, key=lambda result: result.per_task.cached)
-
-
-def _with_best_cap(one_ping: Estimate) -> Estimate:
-    plan, floor = one_ping.plan, _without_expiry(one_ping)
-
-    def with_cap(cap: int) -> Estimate:
-        return estimate_on(plan.scenario.replace(keepalive_pings=cap), plan.model)
-
-    best = latest = one_ping
-    for cap in PING_CAPS:
-        if floor + latest.per_task.dollars.pings >= best.per_task.cached * (1 - TRIVIAL / 5):
-            break  # a higher cap sends at least these pings, so it has nothing left to gain
-        latest = with_cap(cap)
-        best = _cheapest([best, latest])
-    for step in (-1, 1):
-        while 4 < (cap := best.plan.scenario.keepalive_pings + step) <= PING_CAPS[-1]:
-            if (nearby := _cheapest([best, with_cap(cap)])) is best:
-                break
-            best = nearby
-    return best
+def _worth_building_below(option: Option) -> float:
+    """The same, for one task."""
+    tasks = max(option.result.tasks_per("month"), 1e-12)
+    return worth_building_below(option.cost * tasks) / tasks

@@ -1,89 +1,34 @@
 """One task up close: its calls one by one, compaction, the fan-out race and the lookback window."""
 
 import math
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
-from ..cache.plan import Plan, make_plan
-from ..cache.tokens import count, stretch_of, stretch_with_history, task_cuts
+from ..bill import Bill
+from ..cache.calls import Calls, last_calls, task_calls
+from ..cache.hits import Hit, hits_at
+from ..cache.tokens import count_tokens, uncached_tokens
+from ..cache.traffic import Task
 from ..catalog.tariffs import Usage
-from ..estimate import Estimate, estimate_on, estimate_plan, stretch_cost, uncached_cost
+from ..estimate import estimate_on
+from ..result import Estimate
+from ..scenario.inputs import InputError
+from .compaction import Compaction, OneSummary, best_compaction, one_summary
 
-_MOST_STEPS = 50
-# Published measurements of prefill time, in seconds per token, differ this much.
-PREFILL_SECONDS = (4e-6, 50e-6)
+_MOST_STEPS = 60
 
 
 class Step(NamedTuple):
-    """One call, or in a long task a run of calls. Tokens are per call; dollars are the task's so far."""
+    """One call of a task of the mean length. A long task shows evenly spaced ones, each for the run that it ends."""
 
     first: int
     last: int
     tokens: Usage[float]
-    uncached: float
-    prefix_only: float
-    moving: float
-
-
-def steps(plan: Plan) -> list[Step]:
-    """Tokens follow the scenario's own breakpoints. Pings are left out."""
-    fixed, moving = (
-        make_plan(plan.scenario.replace(caching="on", cache_history=cached), plan.model) for cached in (False, True)
-    )
-    size = math.ceil(plan.calls / _MOST_STEPS)
-    cuts = {*range(0, plan.calls, size)}
-    for each in (plan, fixed, moving):
-        cuts |= task_cuts(each) - {plan.calls}
-    found, uncached, prefix_only, with_history = [], 0.0, 0.0, 0.0
-    for start, stop in zip(sorted(cuts), [*sorted(cuts)[1:], plan.calls], strict=True):
-        own = stretch_of(plan, start, stop)
-        uncached += uncached_cost(plan, own)
-        prefix_only += stretch_cost(fixed, stretch_of(fixed, start, stop))
-        with_history += stretch_cost(moving, stretch_of(moving, start, stop))
-        found.append(Step(start + 1, stop, count(plan, own._replace(calls=1)), uncached, prefix_only, with_history))
-    return found
-
-
-def milestones(plan: Plan) -> dict[str, int]:
-    """The first call, counted from 1, that reaches the minimum, the long-context tier and the context window."""
-    growth, head = plan.scenario.history_tokens, plan.prompt.head
-    distances = {"minimum": plan.minimum - head, "long_context": plan.tariff.above_tokens + 1 - head - plan.prompt.tail}
-    found = {
-        name: math.ceil(tokens / growth) + 1
-        for name, tokens in distances.items()
-        if 0 < tokens <= growth * (plan.calls - 1)
-    }
-    return found | ({"window": plan.calls + 1} if plan.calls < plan.scenario.calls_per_task else {})
-
-
-class Compaction(NamedTuple):
-    history: int
-    summarising_call: float
-    rewrite: float  # the summary is written once, where the history would have been read
-    saving_per_call: float
-
-    @property
-    def once(self) -> float:
-        return self.summarising_call + self.rewrite
-
-    @property
-    def pays_from_call(self) -> int | None:
-        return max(1, math.ceil(round(self.once / self.saving_per_call, 9))) if self.saving_per_call > 1e-15 else None
-
-
-def compaction(plan: Plan, history: int, summary: int) -> Compaction:
-    """A later call's cost with the history, against its cost with the summary. The prefix stays cached."""
-
-    def call(carried: int, cached: int, output: int = 0) -> float:
-        with_output = plan._replace(scenario=plan.scenario.replace(output_tokens=output))
-        return stretch_cost(with_output, stretch_with_history(plan, carried, cached))
-
-    output = plan.scenario.output_tokens
-    return Compaction(
-        history,
-        summarising_call=call(history, history, summary),
-        rewrite=call(summary, 0) - call(summary, summary),
-        saving_per_call=call(history, history, output) - call(summary, summary, output),
-    )
+    dollars: float  # of this call
+    so_far: float
+    uncached_so_far: float
+    other_so_far: float | None  # with the history's caching switched the other way
 
 
 class Race(NamedTuple):
@@ -93,21 +38,6 @@ class Race(NamedTuple):
     all_at_once: float
     one_first: float
     saving_per_task: float  # at this traffic, where many groups find it warm
-
-
-def fan_out_race(plan: Plan, size: int) -> Race:
-    first_call = stretch_of(plan, 0, 1)
-    miss, hit = stretch_cost(plan, first_call, hit_rate=0), stretch_cost(plan, first_call, hit_rate=1)
-    racing, staggered = (
-        estimate_on(plan.scenario.replace(fan_out=size, stagger=each), plan.model) for each in (False, True)
-    )
-    one_first = miss + (size - 1) * hit
-    return Race(
-        size,
-        one_first if plan.ttl.stored else size * miss,
-        one_first,
-        racing.per_task.cached - staggered.per_task.cached,
-    )
 
 
 class Lookback(NamedTuple):
@@ -120,13 +50,96 @@ class Lookback(NamedTuple):
         return self.positions >= self.limit  # the breakpoint's own block is the first position searched
 
 
-def lookback(current: Estimate, blocks: int, tool_calls: int) -> Lookback | None:
+class Loop(NamedTuple):
+    result: Estimate
+    steps: list[Step]
+    milestones: dict[str, int]
+    compaction: Compaction
+    summary: OneSummary | None
+    race: Race | None
+    lookback: Lookback | None
+
+
+def review_loop(result: Estimate, history: int | None, blocks: int, tool_calls: int) -> Loop:
+    """`history` is the length for which one summary is worked out; unset, the best one."""
+    compaction = best_compaction(result)
+    if history is None and compaction.best.summaries:
+        history = round(compaction.best.plan.prompt.longest_history)
+    summary = one_summary(result, history) if history and result.plan.prompt.growth else None
+    race = fan_out_race(result) if result.plan.scenario.fan_out > 1 else None
+    return Loop(
+        result, steps(result), milestones(result), compaction, summary, race, lookback(result, blocks, tool_calls)
+    )
+
+
+def steps(result: Estimate) -> list[Step]:
+    """Pings are left out. A call that is answered with a summary shows as the one that follows it."""
+    plan, other = result.plan, _with_history_switched(result)
+    length = round(plan.traffic.task.calls)
+    size, tier = math.ceil(length / _MOST_STEPS), plan.tariff.above_tokens
+    found = []
+    for first in range(1, length + 1, size):
+        task = Task(last := min(length, first + size - 1))
+        (call,), so_far = last_calls(plan.prompt, task, tier), task_calls(plan.prompt, task, tier)
+        rates = (plan.tariff.at(calls.prompt - plan.prompt.padding) for calls in so_far)
+        uncached = Bill.sum(
+            Bill.of(uncached_tokens(calls, plan.prompt), at) for calls, at in zip(so_far, rates, strict=True)
+        )
+        tokens = count_tokens(call, result.working.hits, plan.strategy)
+        switched = other and _cost(other, task_calls(other.plan.prompt, task, tier))
+        found.append(Step(first, last, tokens, _cost(result, [call]), _cost(result, so_far), uncached.total, switched))
+    return found
+
+
+def milestones(result: Estimate) -> dict[str, int]:
+    """The first call, counted from 1, that reaches the minimum, reaches the long-context tier, and is summarised."""
+    plan, prompt = result.plan, result.plan.prompt
+    distances = {
+        "minimum": plan.minimum - prompt.head,
+        "long_context": plan.tariff.above_tokens + 1 - prompt.head - prompt.tail,
+        "summary": prompt.longest_history + 1,
+    }
+    reached = min(prompt.growth * (round(plan.traffic.task.calls) - 1), prompt.longest_history + prompt.growth)
+    return {name: math.ceil(tokens / prompt.growth) + 1 for name, tokens in distances.items() if 0 < tokens <= reached}
+
+
+def fan_out_race(result: Estimate) -> Race:
+    plan, size = result.plan, result.plan.scenario.fan_out
+    miss, hit = (_cost(result, result.working.calls[:1], hits_at(plan.prompt, chance)) for chance in (0, 1))
+    racing, staggered = (estimate_on(plan.scenario.replace(stagger=each), plan.model) for each in (False, True))
+    one_first = miss + (size - 1) * hit
+    return Race(
+        size,
+        one_first if plan.ttl.stored else size * miss,
+        one_first,
+        racing.per_task.cached - staggered.per_task.cached,
+    )
+
+
+def lookback(result: Estimate, blocks: int, tool_calls: int) -> Lookback | None:
     """None where the provider has no such window, or no history is cached."""
-    plan, model = current.plan, current.plan.model
-    if not model.lookback_blocks or not plan.moving or plan.ttl.best_effort:
+    plan, model, working = result.plan, result.plan.model, result.working
+    if not model.lookback_blocks or not plan.prompt.moving or plan.ttl.best_effort:
         return None
     positions = max(blocks, 2 * tool_calls)
     if model.lookback_merges_tool_runs and tool_calls:
         positions -= 2 * (tool_calls - 1)  # the run of calls is one position, and so is the run of results
-    blind = estimate_plan(plan._replace(moving=plan.moving._replace(later=0)))
-    return Lookback(positions, model.lookback_blocks, blind.per_task.cached - current.per_task.cached)
+    blind = _cost(result, working.calls, [*working.hits[:-1], Hit(None, None, None)])
+    return Lookback(positions, model.lookback_blocks, blind - _cost(result, working.calls))
+
+
+def _cost(result: Estimate, task: Iterable[Calls], hits: list[Hit] | None = None) -> float:
+    plan = result.plan
+    usages = (
+        (calls, count_tokens(calls, result.working.hits if hits is None else hits, plan.strategy)) for calls in task
+    )
+    return sum(Bill.of(usage, plan.tariff.at(calls.prompt), plan.strategy.rented_for).total for calls, usage in usages)
+
+
+def _with_history_switched(result: Estimate) -> Estimate | None:
+    """None where that is not the user's to choose, or changes nothing."""
+    plan, scenario = result.plan, result.plan.scenario
+    if plan.prompt.growth and scenario.caching == "on" and plan.model.max_breakpoints and not plan.ttl.adjustable:
+        with suppress(InputError):  # the history's marker would be one too many
+            return estimate_on(scenario.replace(cache_history=not scenario.cache_history), plan.model)
+    return None

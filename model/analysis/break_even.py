@@ -2,98 +2,136 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from ..cache.plan import make_plan
-from ..estimate import Bill, Estimate, estimate_on
+from ..bill import Totals
+from ..estimate import estimate_on
+from ..result import Estimate
+from ..scenario.inputs import InputError
 from ..scenario.scenario import Scenario
 from ..scenario.units import DAY, HOUR
 from .sweep import crossing, log_steps
-from .switching import on_ttl
+from .switching import STRATEGY_INPUTS, on_ttl, without
+from .tuning import with_best_rental
 
-Axis = Literal["hit_rate", "calls_per_write", "call_gap", "tasks_per_day", "prefixes"]
+Axis = Literal["hit_rate", "calls_per_write", "call_gap", "tasks_per_day", "tenants", "prefixes"]
+HIT_AXES = ("hit_rate", "calls_per_write")
 _POINTS = 25
 
 
+class Crossing(NamedTuple):
+    x: float
+    pays_to_the_right: bool
+
+
 class Curve(NamedTuple):
-    ttl: str
+    result: Estimate  # on this TTL, with the scenario's own traffic
+    x: float  # where that stands
     dollars: list[float]  # per task
-    crossings: list[tuple[float, bool]]  # where it meets the uncached bill, and whether caching pays to the right
+    crossings: list[Crossing]  # with the uncached bill
 
 
 class Curves(NamedTuple):
+    axis: Axis
+    varied: str  # the axis, or for a gap the one that matters here: call_gap, burst_every or task_gap
     xs: list[float]
     lines: list[Curve]
     now: float
-    varied: str  # the axis, or for a gap the one that matters here: call_gap, burst_every or task_gap
+
+    def place(self, result: Estimate) -> float:
+        """Where another strategy for the same workload stands."""
+        return _place_by_hits(result, self.axis) if self.axis in HIT_AXES else self.now
 
 
 def break_even_curves(current: Estimate, axis: Axis) -> Curves:
-    scenario, model = current.plan.scenario, current.plan.model
-    by_ttl = {name: on_ttl(scenario, model, name).replace(caching="on", hit_rate=None) for name in model.ttls}
-    if axis in ("hit_rate", "calls_per_write"):
-        return _over_hits(current, by_ttl, axis == "calls_per_write")
-    return _over_traffic(current, by_ttl, axis)
+    """Traffic does not move a hit rate that was set, so the chart is then by hit rate."""
+    results = _on_each_ttl(current)
+    if axis in HIT_AXES or current.plan.scenario.hit_rate is not None:
+        return _over_hits(current, results, axis if axis in HIT_AXES else "hit_rate")
+    return _over_traffic(current, results, axis)
 
 
-def reuse_rate(current: Estimate) -> float:
-    """The hit rate that gives this bill if every hit is a whole one."""
-    bill = current.per_task
-    if math.isclose(bill.all_writes, bill.all_reads):
-        return current.hit_rate
-    return min(1, max(0, (bill.all_writes - bill.cached + bill.dollars.pings) / (bill.all_writes - bill.all_reads)))
+def dollars_by_hits(task: Totals, axis: Axis, x: float) -> float:
+    """The bill falls in a straight line from all writes to all reads."""
+    missed = 1 / x if axis == "calls_per_write" else 1 - x
+    return task.all_reads + (task.all_writes - task.all_reads) * missed
 
 
-def _over_hits(current: Estimate, by_ttl: dict[str, Scenario], in_calls: bool) -> Curves:
-    def position(hit_rate: float) -> float:
-        return 1 / max(1 - hit_rate, 1e-6) if in_calls else hit_rate
+def _on_each_ttl(current: Estimate) -> list[Estimate]:
+    """The scenario itself on its own TTL. The others are as the advice prices them."""
+    plan, found = current.plan, []
+    plain = without(plan.scenario, *STRATEGY_INPUTS)
+    for name, ttl in plan.model.ttls.items():
+        if ttl is plan.ttl and plan.scenario.caching == "on":
+            found.append(current)
+            continue
+        with suppress(InputError):  # that TTL takes fewer markers than the prompt has
+            found.append(with_best_rental(estimate_on(on_ttl(plain, plan.model, name), plan.model)))
+    return found
 
-    now = position(reuse_rate(current))
-    xs = log_steps(1, max(30, now), 2 * _POINTS) if in_calls else [step / 20 for step in range(21)]
+
+def _place_by_hits(result: Estimate, axis: Axis) -> float:
+    return _on_axis(result.reuse, axis)
+
+
+def _on_axis(reuse: float, axis: Axis) -> float:
+    return 1 / max(1 - reuse, 1e-6) if axis == "calls_per_write" else reuse
+
+
+def _over_hits(current: Estimate, results: list[Estimate], axis: Axis) -> Curves:
+    now, places = _place_by_hits(current, axis), [_place_by_hits(result, axis) for result in results]
+    xs = (
+        log_steps(1, max(30, now, *places), _POINTS) if axis == "calls_per_write" else [step / 10 for step in range(11)]
+    )
     lines = []
-    for name, scenario in by_ttl.items():
-        result = estimate_on(scenario.replace(hit_rate=1.0, keepalive_pings=0), current.plan.model)
-        bill, needed = result.per_task, result.break_even.hit_rate
-        dollars = [bill.all_reads + (bill.all_writes - bill.all_reads) * (1 / x if in_calls else 1 - x) for x in xs]
-        lines.append(Curve(name, dollars, [(position(needed), True)] if needed and position(needed) <= xs[-1] else []))
-    return Curves(xs, lines, now, "calls_per_write" if in_calls else "hit_rate")
+    for result, place in zip(results, places, strict=True):
+        needed = result.break_even.hit_rate
+        crossings = [Crossing(_on_axis(needed, axis), True)] if needed and _on_axis(needed, axis) <= xs[-1] else []
+        lines.append(Curve(result, place, [dollars_by_hits(result.per_task, axis, x) for x in xs], crossings))
+    return Curves(axis, axis, xs, lines, now)
 
 
-def _over_traffic(current: Estimate, by_ttl: dict[str, Scenario], axis: Axis) -> Curves:
+def _over_traffic(current: Estimate, results: list[Estimate], axis: Axis) -> Curves:
     scenario, model = current.plan.scenario, current.plan.model
     varied = _gap_that_matters(scenario) if axis == "call_gap" else axis
-    most_tasks = Scenario.fields()["tasks_per_day"].input.high
     open_seconds = scenario.active_hours * HOUR * scenario.prefixes
 
-    def bill(base: Scenario, x: float) -> Bill:
-        change: dict[str, float] = {varied: round(x) if varied == "prefixes" else x}
-        if varied == "task_gap":
-            change = {"tasks_per_day": min(most_tasks, open_seconds / x)}
-        elif varied == "burst_every":  # each burst keeps its size
+    def bill(base: Scenario, x: float) -> Totals:
+        change = {"tasks_per_day": open_seconds / x} if varied == "task_gap" else {varied: x}
+        if varied == "burst_every":  # each burst keeps its size
             bursts, before = (math.ceil(scenario.active_hours * HOUR / every) for every in (x, scenario.burst_every))
-            change["tasks_per_day"] = min(most_tasks, scenario.tasks_per_day * bursts / before)
-        return estimate_on(base.replace(**change), model).per_task
+            change["tasks_per_day"] = scenario.tasks_per_day * bursts / before
+        return estimate_on(
+            base.replace(**{name: base.fields()[name].nearest(x) for name, x in change.items()}), model
+        ).per_task
 
-    now = (
-        min(1000 * DAY, open_seconds / max(scenario.tasks_per_day, 1e-9))
-        if varied == "task_gap"
-        else getattr(scenario, varied)
+    if varied == "task_gap":
+        now = max(0.01, min(1000 * DAY, open_seconds / max(scenario.tasks_per_day, 1e-9)))
+    else:
+        now = max(0.01, getattr(scenario, varied))
+    xs = _points(results, axis, varied, now)
+    return Curves(
+        axis, varied, xs, [_line(result, now, partial(bill, result.plan.scenario), xs) for result in results], now
     )
-    now = max(now, 0.01)
-    # Whole decades keep the points, and so the remembered hit rates, the same while a slider moves.
+
+
+def _points(results: list[Estimate], axis: Axis, varied: str, now: float) -> list[float]:
+    """Whole decades keep the points, and so the remembered hit rates, the same while a slider moves."""
     low = min(60.0 if varied == "burst_every" else 1.0, 10.0 ** math.floor(math.log10(now)))
-    high = max(4 * HOUR, now, *(2 * ttl.lifetime for ttl in model.ttls.values()))
     if axis != "call_gap":
-        high = max(1e4, 10.0 ** math.ceil(math.log10(now)))
-    xs = {*log_steps(low, high if varied == "task_gap" or axis != "call_gap" else min(high, DAY), _POINTS), now}
-    if varied in ("call_gap", "burst_every"):  # the bill steps up where a gap outlasts the entry
-        plans = [make_plan(base, model) for base in by_ttl.values()]
-        edges = [plan.lifetime if varied == "call_gap" else plan.traffic.cover(plan.lifetime) for plan in plans]
-        xs |= {x for edge in edges if low < edge <= max(xs) for x in (edge * 0.9999, edge)}
-    points = sorted({round(x) for x in xs} if varied == "prefixes" else xs)
-    return Curves(points, [_line(name, partial(bill, base), points) for name, base in by_ttl.items()], now, varied)
+        xs = [*log_steps(low, max(1e4, 10.0 ** math.ceil(math.log10(now))), _POINTS), now]
+        return sorted(set(xs) if varied == "tasks_per_day" else {round(x) for x in xs})
+    plans = [result.plan for result in results]
+    high = max(4 * HOUR, now, *(2 * plan.ttl.lifetime for plan in plans))
+    if varied == "task_gap":
+        return sorted({*log_steps(low, high, _POINTS), now})
+    # The bill steps up where a gap outlasts the entry.
+    edges = [plan.lifetime if varied == "call_gap" else plan.traffic.task.cover(plan.lifetime) for plan in plans]
+    steps = [x for edge in edges if low < edge <= min(high, DAY) for x in (edge * 0.9999, edge)]
+    return sorted({*log_steps(low, min(high, DAY), _POINTS), now, *steps})
 
 
 def _gap_that_matters(scenario: Scenario) -> str:
@@ -101,12 +139,11 @@ def _gap_that_matters(scenario: Scenario) -> str:
     return "burst_every" if scenario.burst_every else "call_gap" if scenario.calls_per_task > 1 else "task_gap"
 
 
-def _line(ttl: str, bill: Callable[[float], Bill], xs: list[float]) -> Curve:
-    bills = [bill(x) for x in xs]
-    crossings = []
+def _line(result: Estimate, now: float, bill: Callable[[float], Totals], xs: list[float]) -> Curve:
+    bills, crossings = [bill(x) for x in xs], []
     for (left, before), (right, after) in pairwise(zip(xs, bills, strict=True)):
         if (before.saving >= 0) != (after.saving >= 0):
             pays_right = after.saving >= 0
             ends = (right, left) if pays_right else (left, right)
-            crossings.append((crossing(lambda x: bill(x).saving >= 0, *ends), pays_right))
-    return Curve(ttl, [found.cached for found in bills], crossings)
+            crossings.append(Crossing(crossing(lambda x: bill(x).saving >= 0, *ends), pays_right))
+    return Curve(result, now, [found.cached for found in bills], crossings)

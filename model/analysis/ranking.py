@@ -21,10 +21,10 @@ def rank_models(scenario: Scenario, models: Iterable[Model], current: Model) -> 
     best, too_small = [], []
     for model in models:
         try:
-            option = advise_on(plain if model is current else on_model(plain, model, current), model).simplest
+            option = advise_on(plain if model is current else on_model(plain, model, current), model).recommended
         except InputError:
             option = None
-        if option and option.result.plan.calls == scenario.calls_per_task:
+        if option and not (option.result.summaries and not scenario.compact_at):
             best.append(option)
         else:
             too_small.append(model)

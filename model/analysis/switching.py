@@ -1,5 +1,6 @@
 """The same workload on another TTL or model, without the settings that no longer make sense there."""
 
+from ..cache.breakpoints import breakpoint_limit, within_limit
 from ..catalog.schema import Model, Ttl
 from ..catalog.tariffs import scenario_tariff
 from ..scenario.blocks import AT_SCENARIO_TTL, Layout
@@ -19,47 +20,57 @@ def without(scenario: Scenario, *names: str) -> Scenario:
     return scenario.replace(**changes) if changes else scenario
 
 
+def named_ttls(blocks: Layout) -> set[str]:
+    """The TTLs that markers name for themselves."""
+    return {block.breakpoint.lower() for block in blocks if block.breakpoint} - {AT_SCENARIO_TTL}
+
+
 def on_ttl(scenario: Scenario, model: Model, name: str) -> Scenario:
-    current, ttl = model.ttl(scenario.ttl), model.ttl(name)
+    """For the whole prompt, so markers that named a TTL now follow this one."""
+    current, ttl, scenario = model.ttl(scenario.ttl), model.ttl(name), _on_one_ttl(scenario)
     if ttl is current:
         return scenario
-    write_price = scenario.write_price
-    if write_price is not None:  # it was quoted for the old TTL
-        write_price = scenario_tariff(without(scenario, "batch", "discount"), model, current.name).base.write[ttl.name]
-        write_price = min(write_price, scenario.fields()["write_price"].input.high)
-    return scenario.replace(
-        ttl=ttl.name,
-        write_price=write_price,
-        lifetime=None,
-        history_ttl=None,
-        keepalive_pings=scenario.keepalive_pings if ttl.pingable else 0,
-        miss_rate=scenario.miss_rate if _miss_alike(current, ttl) else None,
-    )
-
-
-def _miss_alike(old: Ttl, new: Ttl) -> bool:
-    """A miss rate that the user gave describes one kind of cache."""
-    return old.miss_rate == new.miss_rate
+    changes: dict[str, object] = {"ttl": ttl.name, "lifetime": None, "history_ttl": None}
+    if scenario.write_price is not None:  # it was quoted for the old TTL
+        quoted = scenario_tariff(without(scenario, "batch", "discount", "regional"), model, current.name)
+        changes["write_price"] = scenario.fields()["write_price"].nearest(quoted.base.write[ttl.name])
+    if not ttl.pingable:
+        changes["keepalive_pings"] = 0
+    if not _miss_alike(current, ttl):
+        changes["miss_rate"] = None
+    return scenario.replace(**changes)
 
 
 def on_model(scenario: Scenario, model: Model, old: Model | None) -> Scenario:
     """Prices that the user typed belong to the old model, so they are dropped too."""
     ttl = model.ttls.get(scenario.ttl or "") or model.ttl(None)
     old_ttl = old and old.find_ttl(scenario.ttl)
-    return without(scenario, "lifetime", *PRICE_OVERRIDES).replace(
-        model=model.id,
-        ttl=ttl.name if ttl.name == scenario.ttl else None,
-        caching=scenario.caching if scenario.caching in model.caching_choices else "on",
-        history_ttl=scenario.history_ttl if model.mixed_ttls and ttl.name == scenario.ttl else None,
-        keepalive_pings=scenario.keepalive_pings if ttl.pingable else 0,
-        miss_rate=scenario.miss_rate if not old_ttl or _miss_alike(old_ttl, ttl) else None,
-        batch=scenario.batch and "batch" in model.modes,
+    is_offered = {
+        "ttl": ttl.name == scenario.ttl,
+        "caching": scenario.caching in model.caching_choices,
+        "history_ttl": model.mixed_ttls and ttl.name == scenario.ttl,
+        "keepalive_pings": ttl.pingable,
+        "miss_rate": not old_ttl or _miss_alike(old_ttl, ttl),
+        "batch": "batch" in model.modes,
+        "regional": "regional" in model.modes,
+    }
+    lacking = [name for name, offered in is_offered.items() if not offered]
+    moved = without(scenario, "lifetime", *PRICE_OVERRIDES, *lacking).replace(model=model.id)
+    if not moved.blocks:
+        return moved
+    if not (model.mixed_ttls and named_ttls(moved.blocks) <= model.ttls.keys()):
+        moved = _on_one_ttl(moved)
+    return moved.with_blocks(within_limit(moved.prompt, breakpoint_limit(moved, model)))
+
+
+def _on_one_ttl(scenario: Scenario) -> Scenario:
+    if not named_ttls(scenario.blocks):
+        return scenario
+    return scenario.with_blocks(
+        block.replace(breakpoint=block.breakpoint and AT_SCENARIO_TTL) for block in scenario.blocks
     )
 
 
-def layout_on(blocks: Layout, model: Model) -> Layout:
-    """Breakpoints stay where they are. If the model cannot keep their TTLs, they all follow the scenario's."""
-    named = {block.breakpoint for block in blocks if block.breakpoint}
-    if named <= model.ttls.keys() and (model.mixed_ttls or len(named) < 2):
-        return blocks
-    return tuple(block.replace(breakpoint=block.breakpoint and AT_SCENARIO_TTL) for block in blocks)
+def _miss_alike(old: Ttl, new: Ttl) -> bool:
+    """A miss rate that the user gave describes one kind of cache."""
+    return old.miss_rate == new.miss_rate

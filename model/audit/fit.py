@@ -11,9 +11,11 @@ import numpy as np
 
 from ..analysis.sweep import crossing
 from ..catalog.schema import Model
-from ..estimate import Estimate, estimate_on
+from ..estimate import estimate_on
+from ..result import Estimate
+from ..scenario.blocks import MOST_COPIES
 from ..scenario.inputs import InputError
-from ..scenario.scenario import MOST_PREFIXES, Scenario
+from ..scenario.scenario import Scenario
 from ..scenario.units import DAY, HOUR, rounded
 from .billing import LONG, SHORT, day_of, logged_ttls
 from .log import Floats, Indexes, Mask
@@ -202,7 +204,7 @@ def _with_prefixes(scenario: Scenario, model: Model, read_share: float) -> Estim
     def candidates() -> Iterator[Estimate]:
         yield (one := with_count(1))
         if one.read_share > read_share + 1e-6:
-            most = min(MOST_PREFIXES, max(100, 100 * scenario.tasks_per_day))
+            most = min(MOST_COPIES, max(100, 100 * scenario.tasks_per_day))
             found = rounded(crossing(lambda count: with_count(count).read_share > read_share, 1, most, within=0.3), 2)
             yield from (with_count(found), with_count(max(1, found - 1)))
 

@@ -4,9 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.advice import PING_CAPS
-from ..cache.keepalive import PING_TOKENS
-from ..cache.plan import ping_interval
+from ..cache.keepalive import PING_TOKENS, ping_interval
 from ..catalog.schema import Ttl
 from ..catalog.tariffs import Usage
 from .billing import Priced, logged_ttls
@@ -42,11 +40,11 @@ def replays(reuse: Reuse) -> dict[str, Replay]:
         add(name, Replay(change))
         if ttl.pingable:
             # Pings touch only the calls on either side of a long idle stretch, so only those are priced again.
-            interval = ping_interval(ttl)
+            interval = ping_interval(ttl.lifetime)
             near = (idle[rows] >= interval) | (gaps[0][rows] >= interval) | (gaps[1][rows] >= interval)
             edge, calls = rows[near], priced.take(rows[near])
             by_cap = {}
-            for cap in sorted({*range(1, 13), *PING_CAPS}):
+            for cap in sorted({*range(1, 13), 16, 24, 32, 48, 64, 100}):
                 pings = np.minimum(cap, np.floor(idle[edge] / interval)) * (reuse.span[edge] > 0)
                 upkeep = calls.rates.cost(Usage(pings * reuse.span[edge], {}, pings * PING_TOKENS, pings * 0))
                 by_cap[cap] = float(

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..cache.plan import minimum_tokens
 from ..catalog.schema import Model
 from ..catalog.tariffs import MILLION
+from ..plan import minimum_tokens
 from .billing import LONG, SHORT, Priced, logged_ttls
 from .log import Floats, Indexes, Log, Mask
 

@@ -3,14 +3,12 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..scenario.units import DAY
+from .samples import TICK, Floats
+from .tenants import strata
 from .traffic import Traffic
 
-Floats = NDArray[np.float64]
-
-TICK = 1e-4  # seconds; times closer than this are the same instant
 _PROBES, _PROBES_PER_BURST = 2048, 48
 
 
@@ -20,7 +18,7 @@ class Schedule:
     def __init__(self, traffic: Traffic) -> None:
         self.every, self.length = traffic.burst_every, traffic.burst_length
         self.groups = max(1, round(traffic.groups_per_day))
-        self.slots = max(1, math.ceil((traffic.window - TICK) / self.every))
+        self.slots = max(1, math.ceil((traffic.day.window - TICK) / self.every))
         self.bursts = min(self.slots, self.groups)  # with few tasks, some slots stay empty
 
     def first_group(self, burst: Floats) -> Floats:
@@ -51,19 +49,40 @@ class Schedule:
         return number
 
 
+def whole_days(traffic: Traffic) -> list[tuple[float, Traffic]]:
+    """1.5 groups a day are days of 1 and days of 2. Each kind of day comes with its share of the tasks."""
+    groups = round(traffic.groups_per_day, 9)
+    if groups < 1:  # a day without its group is, to the cache, a day on which that group went to another copy
+        return [(1, traffic._replace(tasks_per_day=traffic.fan_out, copies=traffic.copies / max(groups, 1e-9)))]
+    fewer, fraction = divmod(groups, 1)
+    days = [(1 - fraction, fewer), (fraction, fewer + 1)] if fraction else [(1, fewer)]
+    return [(share * count / groups, traffic._replace(tasks_per_day=count * traffic.fan_out)) for share, count in days]
+
+
 def chance_alone_in_bursts(traffic: Traffic, cover: float) -> float:
-    """The mean of (1 - 1/prefixes) to the power of the number of earlier tasks that still cover a task."""
-    schedule = Schedule(traffic)
-    place, place_weight = _strata(math.ceil(schedule.groups / schedule.bursts), _PROBES_PER_BURST)
-    burst, burst_weight = (column[:, None] for column in _strata(schedule.bursts, _PROBES // len(place)))
+    """The chance that each of the earlier tasks that still cover a task went to another copy."""
+    alone = 0.0
+    for day_share, day in whole_days(traffic):
+        covering, weight = _covering(Schedule(day), cover)
+        for share, pace in strata(day.tenants):
+            elsewhere = max(0, 1 - pace / day.copies)
+            alone += day_share * share * float((elsewhere**covering * weight).sum())
+    return min(1, alone)
+
+
+def _covering(schedule: Schedule, cover: float) -> tuple[Floats, Floats]:
+    """How many earlier groups still cover a group, and the share of groups for which that is so."""
+    place, place_weight = _probes(math.ceil(schedule.groups / schedule.bursts), _PROBES_PER_BURST)
+    burst, burst_weight = (column[:, None] for column in _probes(schedule.bursts, _PROBES // len(place)))
     size = schedule.size(burst)
     group = schedule.first_group(burst) + np.minimum(place, size - 1)
     covering = np.maximum(0, group - schedule.started_by(schedule.start(group) - cover))
     weight = burst_weight * place_weight * (place < size)
-    return float(((1 - 1 / traffic.prefixes) ** covering * weight).sum() / weight.sum())
+    counts, which = np.unique(covering.ravel(), return_inverse=True)
+    return counts, np.bincount(which, weight.ravel()) / weight.sum()
 
 
-def _strata(count: int, most: int) -> tuple[Floats, Floats]:
+def _probes(count: int, most: int) -> tuple[Floats, Floats]:
     """Indexes below `count`, with how many each stands for. Cold starts come early, so early ones stand alone."""
     edges = np.arange(count + 1.0) if count <= most else np.unique(np.geomspace(1, count + 1, most).round()) - 1
     return np.floor((edges[:-1] + edges[1:] - 1) / 2), np.diff(edges)

@@ -1,32 +1,70 @@
 """Pings that read an idle entry just before it would expire, wasted ones included."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from ..catalog.tariffs import Usage
-from .plan import Plan, ping_interval
-from .tokens import Stretch
-from .traffic import Lifetime
+from .calls import Calls, Role, last_calls, task_calls
+from .prompt import Breakpoint, Prompt, Scope, Strategy
+from .traffic import Lifetime, Traffic
 from .warmth import cold_chances
 
 PING_TOKENS = 10  # a ping's own uncached message; it asks for no output
+_MARGIN = 30.0  # seconds before expiry
 
 
-def pings_after(plan: Plan, stretch: Stretch, ends_task: bool) -> float:
-    """Expected pings per task that keep alive what this stretch's calls cached."""
-    cap, traffic = plan.scenario.keepalive_pings, plan.traffic
-    if not stretch.slices:
-        return 0
-    if plan.prompt.moving:
-        # Each task pings its own history. Nobody knows that it has ended, so its last call gets them all.
-        interval = ping_interval(plan.prompt.moving.ttl)
-        per_gap = sum(traffic.gap_outlasts(interval * ping) for ping in range(1, cap + 1))
-        return (stretch.calls - ends_task) * per_gap + ends_task * cap
-    # One timer for each prefix: its nth ping is sent in every idle stretch of n intervals, the night included.
-    interval = ping_interval(plan.ttl)
-    per_task = sum(cold_chances(traffic, Lifetime(interval * ping)).restarts for ping in range(1, cap + 1))
-    return per_task * stretch.calls / plan.calls
+class Pings(NamedTuple):
+    number: float  # in a mean task
+    after: Calls  # whose prompt they send again
+    usage: Usage[float]
 
 
-def ping_usage(plan: Plan, stretch: Stretch, pings: float) -> Usage[float]:
+def ping_interval(lifetime: float) -> float:
+    return max(lifetime - _MARGIN, lifetime / 2)
+
+
+def pinged_seconds(prompt: Prompt, strategy: Strategy) -> float:
+    """How much longer pings keep every entry alive."""
+    point = strategy.pings and _pinged(prompt)
+    return strategy.pings * ping_interval(point.lifetime.seconds) if point else 0
+
+
+def count_pings(prompt: Prompt, traffic: Traffic, strategy: Strategy, tier_tokens: float) -> Iterator[Pings]:
+    point = strategy.pings and _pinged(prompt)
+    if not point:
+        return
+    task, calls = traffic.task, task_calls(prompt, traffic.task, tier_tokens)
+    waits = [ping_interval(point.lifetime.seconds) * number for number in range(1, strategy.pings + 1)]
+    if point.variation.scope is Scope.ONE_TASK:
+        # Each task pings its own text. Nobody knows that it has ended, so its last call gets them all.
+        per_gap = sum(map(task.gap_outlasts, waits))
+        numbers = [(each, each.number * per_gap) for each in calls if each.role is not Role.SUMMARISING]
+        numbers += [(each, each.number * (strategy.pings - per_gap)) for each in last_calls(prompt, task, tier_tokens)]
+    else:
+        # One timer for each copy: its nth ping is sent in every idle stretch of n intervals, the night included.
+        seen = point.seen_in(traffic)._replace(rotates_every=(), neighbours=())
+        per_task = sum(cold_chances(seen, Lifetime(wait)).restarts for wait in waits)
+        per_call = per_task / sum(each.number for each in calls)
+        numbers = [(each, each.number * per_call) for each in calls]
+    for each, number in numbers:
+        if usage := _usage(prompt, point, each, number, strategy.miss_rate):
+            yield Pings(number, each, usage)
+
+
+def _pinged(prompt: Prompt) -> Breakpoint | None:
+    """The deepest breakpoint that another call can read."""
+    points = (*prompt.breakpoints, prompt.moving)
+    return next((each for each in reversed(points) if each and each.variation.scope is not Scope.ONE_CALL), None)
+
+
+def _usage(prompt: Prompt, point: Breakpoint, calls: Calls, pings: float, miss_rate: float) -> Usage[float] | None:
+    slices = calls.slices
+    if point is not prompt.moving:
+        deepest = prompt.breakpoints.index(point)
+        slices = tuple(part for part in slices if part.breakpoint is not None and part.breakpoint <= deepest)
+    if not slices:
+        return None
     write: dict[str, float] = {}
-    for part in stretch.slices:  # a stray miss makes a ping pay for a write
-        write[part.ttl] = write.get(part.ttl, 0) + pings * part.tokens * plan.miss_rate
-    return Usage(pings * stretch.cached * (1 - plan.miss_rate), write, pings * PING_TOKENS, 0)
+    for part in slices:  # a stray miss makes a ping pay for a write
+        write[part.ttl] = write.get(part.ttl, 0) + pings * part.tokens * miss_rate
+    return Usage(pings * sum(part.tokens for part in slices) * (1 - miss_rate), write, pings * PING_TOKENS, 0)

@@ -1,29 +1,32 @@
-"""Cold chances where no formula holds: fixed expiry, rotating text, pauses in bursts, tasks that outlast the day.
+"""Cold chances where the clock matters: fixed expiry, text that rotates, and bursts whose calls scatter.
 
-One prefix's calls are laid out over enough days to fill a fixed budget, and the idle stretches are counted.
-Gaps come from a fixed table of evenly spaced quantiles, so a scenario always gives the same answer.
+One copy's calls are laid out over enough days to fill a fixed budget, and the idle stretches are counted.
 """
 
 import math
-from functools import cache, lru_cache
-from statistics import NormalDist
+from collections import defaultdict
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..scenario.units import DAY
-from .bursts import TICK, Floats, Schedule
+from .bursts import Schedule, whole_days
+from .samples import TICK, Floats, Indexes, Mask, Sample, chance_of_a_pause, even_draws, sample_calls, sample_lengths
+from .tenants import ONE_TENANT, strata
 from .traffic import Cold, Lifetime, Traffic
 
-_MOST_CALLS, _MOST_GROUPS, _FEWEST_GROUPS, _MOST_SIBLINGS = 2**16, 2**13, 8, 32
+_MOST_CALLS, _MOST_GROUPS, _FEWEST_GROUPS, _MOST_SIBLINGS = 2**16, 2**13, 32, 64
 _RAREST = 1e-3  # groups a day; rarer ones no longer meet, and would only stretch the clock past its precision
-_BLOCK, _PAUSE_QUANTILES = 512, 2048
+_COARSER = 8  # for each of several sizes of tenant, whose errors partly cancel
+_FEWEST_WRITES = 400  # of an entry with a fixed expiry, which may outlast the timeline many times over
+_NEVER = 2**60
 
 
 class _Timeline(NamedTuple):
-    """One entry for each instant at which calls are sent. Calls that race share an instant."""
+    """One entry for each instant at which calls are sent. Calls that race share an instant. Its end runs into its start."""
 
+    span: float
     time: Floats
     idle: Floats
     first_share: Floats  # of all first calls
@@ -32,103 +35,128 @@ class _Timeline(NamedTuple):
 
 
 def cold_on_timeline(traffic: Traffic, lifetime: Lifetime) -> Cold:
-    line = _timeline(traffic)
+    copies = _copies_by_size(traffic)
+    coarseness = _COARSER if len(copies) > 1 else 1
+    if traffic.burst_every:
+        copies = [(share * part, whole) for share, copy in copies for part, whole in whole_days(copy)]
+    return Cold.mixed([(share, _cold(copy, lifetime, coarseness)) for share, copy in copies])
+
+
+def _copies_by_size(traffic: Traffic) -> list[tuple[float, Traffic]]:
+    """Uneven tenants are shared out between powers of two, whose answers serve every volume."""
+    tenants, one = strata(traffic.tenants), traffic._replace(tenants=ONE_TENANT)
+    if len(tenants) == 1 or not traffic.starts_per_second:
+        return [(1, one._replace(copies=max(1, one.copies / tenants[0].pace)))]
+    scale = 1 if traffic.burst_every else traffic.groups_per_day
+    shares: defaultdict[float, float] = defaultdict(float)
+    for share, pace in tenants:
+        power, fraction = divmod(math.log2(max(1e-12, scale * pace / traffic.copies)), 1)
+        shares[2**power] += share * (1 - fraction)
+        shares[2 ** (power + 1)] += share * fraction
+    if traffic.burst_every:
+        return [(share, one._replace(copies=max(1, 1 / size))) for size, share in shares.items()]
+    return [(share, one._replace(tasks_per_day=size * one.fan_out, copies=1)) for size, share in shares.items()]
+
+
+@lru_cache(maxsize=4096)
+def _cold(traffic: Traffic, lifetime: Lifetime, coarseness: int) -> Cold:
+    line = _timeline(traffic, coarseness)
     if lifetime.renews:
-        cold = np.flatnonzero(line.idle >= lifetime.seconds - TICK)
+        cold, laps = np.flatnonzero(line.idle >= lifetime.seconds - TICK), 1.0
     else:
-        cold = np.array(_rewrites(line, lifetime), dtype=np.intp)
+        cold, laps = _rewrites(line, lifetime)
     first, later = float(line.first_share[cold].sum()), float(line.later_share[cold].sum())
-    return Cold(min(first, 1), min(later, 1), len(cold) * line.per_task)
+    return Cold(first / laps, later / laps, len(cold) * line.per_task / laps)
 
 
-def _rewrites(line: _Timeline, lifetime: Lifetime) -> list[int]:
-    """With a fixed expiry, a cold start is the first unprotected call after the previous write ran out."""
+def _rewrites(line: _Timeline, lifetime: Lifetime) -> tuple[Indexes, float]:
+    """The cold starts of an entry with a fixed expiry, and how many times round the timeline they took."""
     count = len(line.time)
 
-    def first_from(flags: NDArray[np.bool_]) -> NDArray[np.intp]:
-        return np.minimum.accumulate(np.append(np.where(flags, np.arange(count), count), count)[::-1])[::-1]
+    def next_flagged(flags: Mask, positions: Indexes) -> Indexes:
+        flagged = np.flatnonzero(flags)
+        if not len(flagged):
+            return np.full(count, _NEVER)
+        laps, places = np.divmod(positions, count)
+        found: Indexes = laps * count + np.append(flagged, flagged[0] + count)[np.searchsorted(flagged, places)]
+        return found
 
-    next_exposed = first_from(line.idle >= lifetime.linger - TICK)
-    ran_out = np.searchsorted(line.time, line.time + lifetime.seconds - TICK)
-    next_cold = np.minimum(next_exposed[ran_out], first_from(np.isinf(line.idle))[1:])
-    next_stray = first_from(np.resize(_quantiles()[::-1], count) < lifetime.stray_rate)[1:]
-    cold, expiry, stray = [], next_exposed.item(0), count
-    while (written := min(expiry, stray)) < count:
-        if written == expiry:
-            cold.append(written)
-        expiry, stray = next_cold.item(written), next_stray.item(written)
-    return cold
+    laps, runs_out = np.divmod(line.time + lifetime.seconds - TICK, line.span)
+    expired = laps.astype(np.intp) * count + np.searchsorted(line.time, runs_out)
+    following = np.arange(1, count + 1)
+    next_cold = np.minimum(
+        next_flagged(line.idle >= lifetime.linger - TICK, expired), next_flagged(np.isinf(line.idle), following)
+    )
+    next_write = next_cold
+    if lifetime.stray_rate:
+        next_write = np.minimum(next_cold, next_flagged(even_draws(count, "stray") < lifetime.stray_rate, following))
+    if next_cold.min() == _NEVER:
+        return following[:0], 1
+    cold, passed, writes, place = [], 0, 0, next_write.item(count - 1) % count
+    while passed < count or writes < _FEWEST_WRITES:
+        written = next_write.item(place)
+        if written == next_cold.item(place):
+            cold.append(written % count)
+        passed, writes, place = passed + written - place, writes + 1, written % count
+    return np.array(cold, np.intp), passed / count
 
 
-@lru_cache(maxsize=8)
-def _timeline(traffic: Traffic) -> _Timeline:
-    calls = traffic.calls
-    room = max(1, _MOST_CALLS // (calls * _FEWEST_GROUPS))
-    siblings = min(traffic.fan_out, _MOST_SIBLINGS, room) if traffic.pause_share else 1  # else they move as one
-    budget = min(_MOST_GROUPS, max(_FEWEST_GROUPS, _MOST_CALLS // (calls * siblings)))
-    wanted = traffic.groups_per_day / traffic.prefixes
+@lru_cache(maxsize=32)
+def _timeline(traffic: Traffic, coarseness: int) -> _Timeline:
+    task, most_calls = traffic.task, _MOST_CALLS / coarseness
+    siblings = 1  # a fan-out of tasks that are all alike moves as one
+    if task.pause_share or not task.has_one_length:
+        siblings = min(traffic.fan_out, max(2, min(_MOST_SIBLINGS, int(most_calls / task.calls / _FEWEST_GROUPS))))
+    fewest = max(2, min(_FEWEST_GROUPS, int(_MOST_CALLS / task.calls)))
+    budget = min(_MOST_GROUPS // coarseness, max(fewest, int(most_calls / task.calls / siblings)))
+    wanted = traffic.groups_per_day / traffic.copies
     daily = min(max(wanted, _RAREST), budget)  # past the budget, more tasks add no cold starts
     days = math.floor(budget / daily)
-    groups = round(days * daily)
-    thinning = max(1, wanted / daily)
+    groups, thinning = round(days * daily), max(1, wanted / daily)
 
-    time = _starts(traffic, groups, days)[:, None] + _offsets(traffic, groups * siblings).reshape(groups, -1)
-    time = time.ravel() % (days * DAY)  # the last day runs into the first
+    calls, weight = _groups(traffic, groups, siblings)
+    time = (_starts(traffic, groups, days)[calls.task // siblings] + calls.offset) % (days * DAY)
     order = np.argsort(time, kind="stable")
-    time, group = time[order], order // (siblings * calls)
-    is_first = order % calls == 0
+    time, group, is_first, weight = time[order], calls.task[order] // siblings, calls.is_first[order], weight[order]
     races = (np.diff(time) == 0) & (group[1:] == group[:-1])
-    if not traffic.call_gap:  # a task's own next call still waits for the one before
+    if not task.gap:  # a task's own next call still waits for the one before
         races &= is_first[1:] & is_first[:-1]
     leaders = np.flatnonzero(np.append(True, ~races))
-    firsts = np.add.reduceat(is_first.astype(np.float64), leaders)
-    laters = np.diff(leaders, append=len(time)) - firsts
+    firsts, laters = (np.add.reduceat(weight * chosen, leaders) for chosen in (is_first, ~is_first))
     time = time[leaders]
     previous = np.append(time[-1] - days * DAY, time[:-1])
     idle = time - previous
     for period in traffic.rotates_every:
         idle[(time + TICK) // period != (previous + TICK) // period] = np.inf
-    tasks = groups * siblings * thinning
-    later_calls = tasks * max(1, calls - 1) * (traffic.fan_out / siblings if traffic.pause_share else 1)
-    return _Timeline(time, idle, firsts / tasks, laters / later_calls, 1 / (groups * thinning * traffic.fan_out))
+    first_share, later_share = (each / max(1e-12, each.sum() * thinning) for each in (firsts, laters))
+    return _Timeline(days * DAY, time, idle, first_share, later_share, 1 / (groups * thinning * traffic.fan_out))
+
+
+def _groups(traffic: Traffic, groups: int, siblings: int) -> tuple[Sample, Floats]:
+    """The calls of each group's sample tasks, and how many real calls each stands for."""
+    task, fan_out = traffic.task, traffic.fan_out
+    lengths = sample_lengths(task, groups * siblings)
+    if siblings == fan_out or not task.pause_share:
+        calls = sample_calls(task, lengths)
+        return calls, np.ones(len(calls.task))
+    # One sample task stands for all that stay in step, and the others for those that pause, however few they are.
+    paused = chance_of_a_pause(task, lengths)
+    is_pack = np.arange(len(lengths)) % siblings == 0
+    stragglers = fan_out * paused / (siblings - 1)
+    has_pause = np.where(is_pack, fan_out * (1 - paused) < 0.5, even_draws(len(lengths), "straggler") < stragglers)
+    weight = np.where(is_pack, fan_out * (1 - paused), has_pause * np.maximum(1, stragglers))
+    calls = sample_calls(task, lengths, has_pause)
+    return calls, weight[calls.task]
 
 
 def _starts(traffic: Traffic, groups: int, days: int) -> Floats:
-    waits = -np.log1p(-_quantiles()[-groups:])
+    waits = -np.log1p(-even_draws(groups, "wait"))
     if not traffic.burst_every:
-        day, time = np.divmod(np.cumsum(waits) / waits.sum() * days * traffic.window, traffic.window)
-        starts: Floats = day * DAY + time
+        day, started = np.divmod(np.cumsum(waits) / waits.sum() * days, 1)
+        profile = traffic.day.profile
+        starts: Floats = day * DAY + np.interp(started, profile, np.linspace(0, traffic.day.window, len(profile)))
         return starts
     schedule = Schedule(traffic)
-    share = groups / (days * schedule.groups)  # of scheduled groups that use this prefix
+    share = groups / (days * schedule.groups)  # of scheduled groups that use this copy
     skips = np.ceil(waits / -math.log1p(-share)) if share < 1 else np.ones(groups)
     return schedule.start(np.cumsum(skips) - 1)
-
-
-def _offsets(traffic: Traffic, tasks: int) -> Floats:
-    """Seconds from the start of each task to each of its calls."""
-    gaps = np.full((tasks, traffic.calls), traffic.call_gap)
-    gaps[:, 0] = 0
-    if traffic.pause_share:
-        draws = np.resize(_quantiles(), (tasks, traffic.calls - 1))
-        pauses = draws < traffic.pause_share
-        z = _normal_quantiles()[(draws[pauses] / traffic.pause_share * _PAUSE_QUANTILES).astype(np.intp)]
-        gaps[:, 1:][pauses] = traffic.pause_median * np.exp(traffic.pause_spread * z)
-    return np.cumsum(gaps, axis=1)
-
-
-@cache
-def _quantiles() -> Floats:
-    """Each block covers (0, 1) evenly, in an order scrambled by the SplitMix64 hash."""
-    key = np.arange(1, _MOST_CALLS + _MOST_GROUPS + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    for shift, multiplier in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        key = (key ^ (key >> np.uint64(shift))) * np.uint64(multiplier)
-    ranks = np.argsort(key.reshape(-1, _BLOCK), axis=1)
-    within_rank = (np.arange(1, len(ranks) + 1) * (math.sqrt(5) - 1) / 2 % 1)[:, None]
-    quantiles: Floats = ((ranks + within_rank) / _BLOCK).ravel()
-    return quantiles
-
-
-@cache
-def _normal_quantiles() -> Floats:
-    return np.array([NormalDist().inv_cdf((rank + 0.5) / _PAUSE_QUANTILES) for rank in range(_PAUSE_QUANTILES)])

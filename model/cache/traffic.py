@@ -1,17 +1,18 @@
-"""When calls happen, and the gaps between the calls of one task."""
+"""When calls happen: the start of each task, and the gaps between its calls."""
 
 import math
 from typing import NamedTuple
 
-from ..scenario.scenario import Scenario
-from ..scenario.units import HOUR
+from .day import Day
+from .lengths import length_at
+from .tenants import ONE_TENANT, Tenants
 
 
 class Lifetime(NamedTuple):
     seconds: float
     renews: bool = True
-    linger: float = 0
-    stray_rate: float = 0  # matters only without renewal, where a stray miss restarts the clock
+    linger: float = 0  # without renewal: the cover that a read adds
+    stray_rate: float = 0  # without renewal: how often a stray miss restarts the clock
 
 
 class Cold(NamedTuple):
@@ -21,56 +22,39 @@ class Cold(NamedTuple):
     later: float
     restarts: float  # times per task that an idle stretch outlasts the entry; calls that race share one
 
-
-class Traffic(NamedTuple):
-    calls: int
-    tasks_per_day: float
-    window: float
-    prefixes: float  # infinite for an entry that only its own task can read
-    call_gap: float
-    pause_share: float
-    pause_median: float
-    pause_spread: float
-    burst_every: float
-    burst_length: float
-    fan_out: int
-    rotates_every: tuple[float, ...] = ()  # periods at which the text itself changes, as a date does
-
     @classmethod
-    def of(cls, scenario: Scenario, calls: int) -> "Traffic":
-        return cls(
-            calls,
-            scenario.tasks_per_day,
-            scenario.active_hours * HOUR,
-            scenario.prefixes,
-            scenario.call_gap if calls > 1 else 0,
-            scenario.pause_share if calls > 1 else 0,
-            scenario.pause_median,
-            scenario.pause_spread,
-            scenario.burst_every,
-            min(scenario.burst_length, scenario.burst_every),
-            scenario.fan_out,
-        )
+    def mixed(cls, parts: "list[tuple[float, Cold]]") -> "Cold":
+        """Each part has its share of the tasks."""
+        first = sum(share * cold.first for share, cold in parts)
+        later = sum(share * cold.later for share, cold in parts)
+        return cls(min(1, first), min(1, later), sum(share * cold.restarts for share, cold in parts))
+
+
+class Task(NamedTuple):
+    calls: float  # the mean
+    spread: float = 0
+    gap: float = 0
+    pause_share: float = 0
+    pause_median: float = 1
+    pause_spread: float = 0
 
     @property
-    def groups_per_day(self) -> float:
-        return self.tasks_per_day / self.fan_out
+    def has_one_length(self) -> bool:
+        return not self.spread and self.calls % 1 == 0
 
-    @property
-    def starts_per_second(self) -> float:
-        """On one prefix, inside the daily window. A fan-out counts once."""
-        return self.groups_per_day / self.prefixes / self.window
+    def length_at(self, quantile: float) -> int:
+        return length_at(self.calls, self.spread, quantile)
 
     def gap_outlasts(self, seconds: float) -> float:
-        """P(G ≥ seconds) for the gap G between two calls of a task."""
-        step = float(self.call_gap >= seconds)
+        """P(G ≥ seconds) for the gap G between two calls."""
+        step = float(self.gap >= seconds)
         if not self.pause_share:
             return step
         return (1 - self.pause_share) * step + self.pause_share * _upper_tail(self._z(seconds))
 
     def gap_covered(self, seconds: float) -> float:
         """E[min(G, seconds)]."""
-        step = min(self.call_gap, seconds)
+        step = min(self.gap, seconds)
         if not self.pause_share:
             return step
         z, sigma = self._z(seconds), self.pause_spread
@@ -85,6 +69,49 @@ class Traffic(NamedTuple):
         if not self.pause_spread:
             return -math.inf if self.pause_median >= seconds else math.inf
         return math.log(seconds / self.pause_median) / self.pause_spread
+
+
+class Traffic(NamedTuple):
+    task: Task
+    tasks_per_day: float
+    day: Day
+    burst_every: float = 0  # 0 for random arrivals
+    burst_length: float = 0
+    fan_out: int = 1
+    tenants: Tenants = ONE_TENANT
+    copies: float = 1  # of the text, equally used, for each tenant
+    rotates_every: tuple[float, ...] = ()  # periods at which the text itself changes, as a date does
+    neighbours: "tuple[Neighbour, ...]" = ()
+
+    @property
+    def groups_per_day(self) -> float:
+        """A fan-out counts once."""
+        return self.tasks_per_day / self.fan_out
+
+    @property
+    def starts_per_second(self) -> float:
+        """On one copy, all tenants together, inside the daily window."""
+        return self.groups_per_day / self.copies / self.day.window
+
+
+class Neighbour(NamedTuple):
+    """Another workload that sends the same text."""
+
+    traffic: Traffic
+    cover: float
+    reaches: tuple[int, ...]  # the lengths at which it has breakpoints on stable text
+
+    def load_at(self, time: float) -> float:
+        """−log of the chance that it does not have the entry warm at this time of day."""
+        traffic = self.traffic
+        daily = traffic.groups_per_day / traffic.copies
+        load = daily * (traffic.day.started_by(time) - traffic.day.started_by(time - self.cover))
+        if not traffic.burst_every:
+            return load
+        # Bursts leave holes however large they are, and one task in each is enough to cover the rest.
+        reach = min(1, (traffic.burst_length + self.cover) / traffic.burst_every)
+        warm = reach * (min(1, load / reach) if traffic.copies == 1 else -math.expm1(-load / reach))
+        return -math.log(max(1 - warm, 1e-12))
 
 
 def _upper_tail(z: float) -> float:

@@ -1,67 +1,70 @@
-"""The hit rate that traffic implies: by formula where one holds, else from a sample timeline."""
+"""The chance that traffic leaves an entry cold, by whichever method holds for that traffic."""
 
 import math
+from enum import StrEnum, auto
 from functools import lru_cache
-from itertools import pairwise
-from typing import Literal
 
 from ..scenario.units import DAY
+from .arrivals import chance_alone
 from .traffic import Cold, Lifetime, Traffic
 
-# The window formula puts a task's later calls inside the window. It is used while fewer than this share of
+# The formula puts a task's later calls inside the daily window. It is used while fewer than this share of
 # calls both follow an expiry and spill past closing time.
 _MOST_SPILL = 0.001
 
 
-def derivation(traffic: Traffic, lifetime: Lifetime) -> Literal["steady", "window", "bursts", "timeline"]:
-    """Which method holds for this traffic."""
-    if not lifetime.renews or traffic.rotates_every or (traffic.fan_out > 1 and traffic.pause_share):
-        return "timeline"
-    if not traffic.starts_per_second:
-        return "steady"
-    lapse = traffic.gap_outlasts(lifetime.seconds)
-    if traffic.burst_every:
-        return "timeline" if lapse or traffic.pause_share or traffic.groups_per_day < 1 else "bursts"
-    if traffic.window == DAY:
-        return "steady"
-    spill = lapse and lapse * (traffic.calls - 1) * traffic.gap_covered(DAY) / traffic.window
-    return "timeline" if spill > _MOST_SPILL else "window"
+class Method(StrEnum):
+    FORMULA = auto()
+    BURSTS = auto()
+    FOOTPRINT = auto()
+    TIMELINE = auto()
+
+
+def method_for(traffic: Traffic, lifetime: Lifetime) -> Method:
+    if not lifetime.renews or traffic.rotates_every:
+        return Method.TIMELINE
+    task = traffic.task
+    lapse, is_irregular = task.gap_outlasts(lifetime.seconds), task.pause_share or not task.has_one_length
+    if traffic.burst_every and traffic.starts_per_second:
+        return Method.TIMELINE if lapse or is_irregular else Method.BURSTS
+    if traffic.fan_out > 1 and is_irregular:
+        return Method.FOOTPRINT
+    if lapse and traffic.day.window < DAY and traffic.starts_per_second:
+        spill = lapse * (task.calls - 1) * task.gap_covered(DAY) / traffic.day.window
+        return Method.FOOTPRINT if spill > _MOST_SPILL else Method.FORMULA
+    return Method.FORMULA
 
 
 @lru_cache(maxsize=8192)
 def cold_chances(traffic: Traffic, lifetime: Lifetime) -> Cold:
-    method, cover = derivation(traffic, lifetime), traffic.cover(lifetime.seconds)
-    # The imports wait until here because they load NumPy, which steady traffic does without.
-    if method == "timeline":
+    method, cover = method_for(traffic, lifetime), traffic.task.cover(lifetime.seconds)
+    if traffic.neighbours and method in (Method.BURSTS, Method.TIMELINE):
+        return _beside_neighbours(traffic, lifetime)
+    # The imports wait until here because they load NumPy, which the formula does without.
+    if method is Method.TIMELINE:
         from .timeline import cold_on_timeline
 
         return cold_on_timeline(traffic, lifetime)
-    if method == "bursts":
+    if method is Method.FOOTPRINT:
+        from .footprint import cold_by_footprint
+
+        return cold_by_footprint(traffic, lifetime.seconds)
+    if method is Method.BURSTS:
         from .bursts import chance_alone_in_bursts
 
         alone = chance_alone_in_bursts(traffic, cover)
-    elif method == "window":
-        alone = _mean_over_window(traffic.starts_per_second, cover, traffic.window)
     else:
-        alone = math.exp(-traffic.starts_per_second * cover)
+        alone = chance_alone(traffic, cover)
     # `alone` is the chance that no other task has the entry warm. A later call also needs its own gap to lapse.
-    lapse = traffic.gap_outlasts(lifetime.seconds)
-    return Cold(alone, lapse * alone, alone * (1 + (traffic.calls - 1) * lapse) / traffic.fan_out)
+    lapse = traffic.task.gap_outlasts(lifetime.seconds)
+    return Cold(alone, lapse * alone, alone * (1 + (traffic.task.calls - 1) * lapse) / traffic.fan_out)
 
 
-def _mean_over_window(rate: float, cover: float, window: float) -> float:
-    """The mean of exp(-rate * opening time within the last `cover` seconds), over the window."""
-
-    def open_until(time: float) -> float:
-        days, rest = divmod(time, DAY)
-        return days * window + min(rest, window)
-
-    def exposure(time: float) -> float:
-        return rate * max(0, time - open_until(time - cover))
-
-    corners = sorted({0, window, *(time for time in (cover % DAY, (cover + window) % DAY) if time < window)})
-    total = 0.0
-    for start, end in pairwise(corners):  # the exposure is linear between corners
-        low, high = sorted((exposure(start), exposure(end)))
-        total += (end - start) * math.exp(-low) * (-math.expm1(low - high) / (high - low) if high > low else 1)
-    return min(1.0, total / window)
+def _beside_neighbours(traffic: Traffic, lifetime: Lifetime) -> Cold:
+    """An approximation, for the methods that follow one workload's own clock."""
+    own = traffic._replace(neighbours=())
+    if not lifetime.renews and own.groups_per_day:  # they share each write, as more of its own tasks would
+        groups = own.groups_per_day + sum(each.traffic.groups_per_day for each in traffic.neighbours)
+        return cold_chances(own._replace(tasks_per_day=groups * own.fan_out), lifetime)
+    idle = chance_alone(traffic._replace(copies=math.inf), lifetime.seconds)  # none of its own tasks are counted
+    return Cold.mixed([(idle, cold_chances(own, lifetime))])

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from ..scenario.inputs import InputError
 from ..scenario.scenario import Scenario
 from .schema import DatedPrices, ListPrices, Mode, Model
 
 MILLION = 1e6
+_WEEKDAYS_A_MONTH = 30 * 5 / 7
 Amount = TypeVar("Amount", bound=Any)  # a float, or an array with one entry for each call in a log
 
 
@@ -47,9 +48,6 @@ class Rates(NamedTuple, Generic[Amount]):
         total: Amount = read + write + fresh + output
         return total
 
-    def rent(self, token_hours: float) -> float:
-        return token_hours * self.storage_per_hour / MILLION
-
     def in_mode(self, mode: Mode) -> "Rates[Amount]":
         scaled = self.scaled(mode.factor)
         if not mode.caches:
@@ -70,6 +68,12 @@ class Tariff(NamedTuple):
     base: Rates[float]
     long_context: Rates[float]
     above_tokens: float
+    unbatched: "Tariff | None" = None
+
+    @property
+    def outside_batch(self) -> "Tariff":
+        """For pings, which the API refuses inside a batch."""
+        return self.unbatched or self
 
     def at(self, prompt_tokens: float) -> Rates[float]:
         return self.long_context if prompt_tokens > self.above_tokens else self.base
@@ -91,16 +95,40 @@ def list_tariff(model: Model, prices: DatedPrices, ttl: str) -> Tariff:
 
 
 def scenario_tariff(scenario: Scenario, model: Model, ttl: str) -> Tariff:
-    """List prices, then the scenario's own prices, then batch, then the discount."""
-    tariff = list_tariff(model, model.prices_on(scenario.priced_on), ttl)
+    """List prices at the scenario's hours, then its own prices, then regional and batch prices, then the discount."""
+    prices = model.prices_on(scenario.priced_on)
+    tariff = list_tariff(model, prices, ttl)
+    if share := off_peak_share(scenario, model):
+        tariff = tariff.adjusted([], 1 - share * (1 - prices.off_peak_factor))
     if (scenario.input_price, scenario.output_price, scenario.read_price, scenario.write_price) != (None,) * 4:
-        base, long_context = (_overridden(rates, tariff.base, scenario, ttl) for rates in tariff[:2])
+        quoted_for = model.ttl(scenario.ttl).name
+        base, long_context = (
+            _overridden(rates, tariff.base, scenario, quoted_for) for rates in (tariff.base, tariff.long_context)
+        )
         tariff = Tariff(base, long_context, tariff.above_tokens)
-    if scenario.batch and "batch" not in model.modes:
-        raise InputError("batch", f"the catalog has no batch price for {model.name}.")
-    if scenario.batch or scenario.discount:
-        tariff = tariff.adjusted([model.modes["batch"]] if scenario.batch else [], 1 - scenario.discount)
+    if scenario.regional or scenario.discount:
+        tariff = tariff.adjusted(
+            [_mode(scenario, model, "regional")] if scenario.regional else [], 1 - scenario.discount
+        )
+    if scenario.batch:
+        return tariff.adjusted([_mode(scenario, model, "batch")], 1)._replace(unbatched=tariff)
     return tariff
+
+
+def off_peak_share(scenario: Scenario, model: Model) -> float:
+    """The share of calls that pay off-peak prices. Peak hours are on weekdays, which traffic is taken to fill first."""
+    if not model.peak_hours_utc or model.prices_on(scenario.priced_on).off_peak_factor == 1:
+        return 0
+    if scenario.off_peak_share is not None:
+        return scenario.off_peak_share
+    on_weekdays = min(1, _WEEKDAYS_A_MONTH / scenario.days_per_month)
+    return 1 - on_weekdays * len(model.peak_hours_utc) / 24
+
+
+def _mode(scenario: Scenario, model: Model, name: Literal["batch", "regional"]) -> Mode:
+    if name not in model.modes:
+        raise InputError(name, f"the catalog has no {name} price for {model.name}.")
+    return model.modes[name].on(scenario.priced_on)
 
 
 def _overridden(rates: Rates[float], base: Rates[float], scenario: Scenario, ttl: str) -> Rates[float]:

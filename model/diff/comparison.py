@@ -3,8 +3,8 @@
 from enum import Enum
 from typing import NamedTuple
 
-from ..cache.plan import minimum_tokens
 from ..catalog.schema import Catalog, Model
+from ..plan import minimum_tokens
 from . import entries
 from .divergence import Divergence, first_divergence
 from .refusals import refusal

@@ -6,11 +6,12 @@ from copy import copy
 from datetime import date
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, NamedTuple, Self, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, Union, get_args, get_origin, get_type_hints
 
 import msgspec
 
-from .units import Unit, parse_date
+from .ranges import Range, could_share_a_unit, range_ends
+from .units import SHARE, AmbiguousError, Unit, parse_date
 
 _UNSET_WORDS = ("", "null", "~")
 _TRUTH_WORDS = {"yes": True, "on": True, "no": False, "off": False}
@@ -83,8 +84,35 @@ class Field(NamedTuple):
             if self.optional and value in (None, ""):
                 return None
             return msgspec.convert(value, self.checked_type, strict=False)
+        except AmbiguousError as error:
+            raise InputError(self.name, f"{quoted(given)} {error}.") from None
         except (ValueError, ArithmeticError):
             raise InputError(self.name, f"{quoted(given)} is not {self.expected}.") from None
+
+    def range_in(self, given: Any) -> Range | None:
+        ends = range_ends(given.strip().lower()) if isinstance(given, str) and self.input.unit else None
+        if not ends:
+            return None
+        try:
+            low, high = map(self.clean, ends)
+        except InputError:
+            low = high = None
+        if low is None or high is None:
+            raise InputError(self.name, f"{quoted(given)} is not a range: each end must be {self.expected}.")
+        if could_share_a_unit(*ends) and self.input.unit is not SHARE:
+            raise InputError(
+                self.name, f"{quoted(given)} could be read in two ways. Give each end its own unit, or neither."
+            )
+        try:
+            found = Range.between(low, high, self.input.unit is SHARE)
+        except ValueError as error:
+            raise InputError(self.name, f"the range {quoted(given)} {error}.") from None
+        return found._replace(middle=self.nearest(found.middle))
+
+    def nearest(self, value: float) -> Any:
+        """The allowed number that is closest to this one."""
+        inside = min(max(value, self.input.low), self.input.high)
+        return round(inside) if self.type is int else float(inside)
 
     def _from_text(self, text: str) -> Any:
         if text in _UNSET_WORDS:
@@ -98,11 +126,15 @@ class Field(NamedTuple):
     def write(self, value: Any) -> str:
         if value is None:
             return ""
+        if isinstance(value, Range):
+            return f"{self.write(value.low)}..{self.write(value.high)}"
         if self.input.unit:
             return self.input.unit.write(value)
         return str(value).lower() if self.type is bool else str(value)
 
     def show(self, value: Any) -> str:
+        if isinstance(value, Range):
+            return f"{self.show(value.low)}..{self.show(value.high)}"
         return self.input.unit.show(value) if self.input.unit and value is not None else self.write(value)
 
 
@@ -110,6 +142,8 @@ class Field(NamedTuple):
 def _fields(owner: type[msgspec.Struct]) -> dict[str, Field]:
     hints, found = get_type_hints(owner, include_extras=True), {}
     for info in msgspec.structs.fields(owner):
+        if get_origin(hints[info.name]) is not Annotated:
+            continue
         kind, spec = get_args(hints[info.name])
         optional = get_origin(kind) in (UnionType, Union) and NoneType in get_args(kind)
         kind = checked = get_args(kind)[0] if optional else kind
@@ -122,7 +156,13 @@ def _fields(owner: type[msgspec.Struct]) -> dict[str, Field]:
 
 
 class Inputs(msgspec.Struct, frozen=True, kw_only=True):
-    """A frozen set of inputs. Each may be given as a value or as text, and is checked on the way in."""
+    """A frozen set of inputs. Each may be given as a value or as text, and is checked on the way in.
+
+    A number that is given as a range holds its middle, and the range is kept beside it.
+    """
+
+    takes_ranges: ClassVar[bool] = True
+    ranges: tuple[tuple[str, Range], ...] = ()
 
     def __post_init__(self) -> None:
         self._clean(self.fields())
@@ -132,8 +172,13 @@ class Inputs(msgspec.Struct, frozen=True, kw_only=True):
         for name in names:
             field, value = fields[name], getattr(self, name)
             is_plain_number = type(value) is field.type and field.input.unit
-            if not (value is field.default or (is_plain_number and field.input.low <= value <= field.input.high)):
-                msgspec.structs.force_setattr(self, name, field.clean(value))
+            if value is field.default or (is_plain_number and field.input.low <= value <= field.input.high):
+                continue
+            if self.takes_ranges and (found := field.range_in(value)):
+                value = found.middle
+                if found.low < found.high:
+                    msgspec.structs.force_setattr(self, "ranges", tuple(sorted([*self.ranges, (name, found)])))
+            msgspec.structs.force_setattr(self, name, field.clean(value))
 
     @classmethod
     def fields(cls) -> dict[str, Field]:
@@ -142,6 +187,9 @@ class Inputs(msgspec.Struct, frozen=True, kw_only=True):
     def replace(self, **changes: Any) -> Self:
         """Checks only what changes: sweeps copy a scenario hundreds of times."""
         changed = copy(self)
+        if self.ranges:
+            kept = tuple((name, found) for name, found in self.ranges if name not in changes)
+            msgspec.structs.force_setattr(changed, "ranges", kept)
         for name, value in changes.items():
             if name not in self.fields():
                 raise InputError(name, "there is no such input." + suggestion(name, self.fields()))
@@ -149,7 +197,17 @@ class Inputs(msgspec.Struct, frozen=True, kw_only=True):
         changed._clean(changes)
         return changed
 
+    def given(self, name: str) -> Any:
+        """What `replace` takes to set an input to the same again: its value, or its range as text."""
+        found = self.ranges and dict(self.ranges).get(name)
+        return self.fields()[name].write(found) if found else getattr(self, name)
+
+    def shown(self, name: str) -> str:
+        """As it stands in a box."""
+        return self.fields()[name].show(dict(self.ranges).get(name) or getattr(self, name))
+
     def as_text(self) -> dict[str, str]:
         """The inputs that differ from their defaults, in a form that the constructor reads back exactly."""
-        values = ((field, getattr(self, name)) for name, field in self.fields().items())
+        ranges = dict(self.ranges)
+        values = ((field, ranges.get(name) or getattr(self, name)) for name, field in self.fields().items())
         return {field.name: field.write(value) for field, value in values if value != field.default}

@@ -1,16 +1,17 @@
 """Everything that a bill depends on."""
 
 from collections.abc import Iterable
+from copy import copy
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
 import msgspec
 
+from .blocks import MOST_BLOCKS, MOST_COPIES, MOST_TOKENS, Block, Layout, usual_blocks
 from .inputs import Input, InputError, Inputs
-from .units import COUNT, DAY, DURATION, NUMBER, PRICE, SHARE, TOKENS
+from .units import COUNT, DAY, DURATION, NUMBER, PRICE, SHARE, TOKENS, VOLUME
 
-MOST_TOKENS = 10_000_000
-MOST_PREFIXES = 1_000_000_000
+SHORT_PROMPT = ("prefix_tokens", "tenant_tokens", "volatile_tokens")
 
 
 def _price(label: str, help: str) -> Input:
@@ -26,18 +27,28 @@ class Scenario(Inputs, frozen=True, kw_only=True):
     prefix_tokens: Annotated[
         int,
         Input(
-            "Prefix",
+            "Stable prefix",
             "The stable start of the prompt: tools, instructions, examples, documents.",
             TOKENS,
             0,
             MOST_TOKENS,
         ),
-    ]
+    ] = 0
+    tenant_tokens: Annotated[
+        int,
+        Input(
+            "Each tenant's text",
+            "What each tenant has to itself after the shared prefix, such as its own instructions. It has its own breakpoint.",
+            TOKENS,
+            0,
+            MOST_TOKENS,
+        ),
+    ] = 0
     volatile_tokens: Annotated[
         int,
         Input(
-            "Volatile",
-            "Sent after the last breakpoint on each call, such as the question. Never cached, not kept.",
+            "Changing text (volatile)",
+            "New on each call and sent after the last breakpoint, such as the question. Never cached, not kept.",
             TOKENS,
             0,
             MOST_TOKENS,
@@ -60,25 +71,84 @@ class Scenario(Inputs, frozen=True, kw_only=True):
         bool,
         Input("Cache the history", "A moving breakpoint caches the history. Without it only the prefix is cached."),
     ] = True
+    compact_at: Annotated[
+        int | None,
+        Input(
+            "Compact at",
+            "A prompt that would pass this length has its history summarised. Unset, the context window does that.",
+            TOKENS,
+            1,
+            MOST_TOKENS,
+        ),
+    ] = None
+    summary_tokens: Annotated[
+        int, Input("Summary", "The length of the summary that replaces the history.", TOKENS, 0, MOST_TOKENS)
+    ] = 5000
 
     calls_per_task: Annotated[
-        int, Input("Calls per task", "Model calls in one conversation, agent run or job.", COUNT, 1, 10_000)
+        float,
+        Input(
+            "Calls per task", "The mean number of model calls in one conversation, agent run or job.", VOLUME, 1, 10_000
+        ),
     ]
+    calls_spread: Annotated[
+        float,
+        Input(
+            "How much lengths vary",
+            "The standard deviation of calls per task, over their mean. Real chats and agents show 0.7 to 1.2; at 0 all are alike.",
+            NUMBER,
+            0,
+            3,
+        ),
+    ] = 0.0
     tasks_per_day: Annotated[
-        float, Input("Tasks per day", "Conversations, agent runs or jobs started each day.", NUMBER, 0, 1e9)
+        float, Input("Tasks per day", "Conversations, agent runs or jobs started each day.", VOLUME, 0, 1e9)
     ]
     active_hours: Annotated[
         float, Input("Active hours a day", "Tasks start inside one daily window of this length.", NUMBER, 0.01, 24)
     ] = 24.0
+    peak_ratio: Annotated[
+        float,
+        Input(
+            "Peak over average",
+            "The busiest moment's rate over the mean inside the daily window. Bursts keep their even schedule.",
+            NUMBER,
+            1,
+            20,
+        ),
+    ] = 1.0
     days_per_month: Annotated[float, Input("Days a month", "Days with this traffic in a month.", NUMBER, 1, 31)] = 30.0
+    tenants: Annotated[
+        int, Input("Tenants", "Customers or users that each have some text of their own.", COUNT, 1, MOST_COPIES)
+    ] = 1
+    tenant_skew: Annotated[
+        float,
+        Input(
+            "Busiest tenth's share",
+            "The share of tasks that comes from the busiest tenth of tenants; 10% is even. Five real services show 44% to 80%.",
+            SHARE,
+            0.1,
+            0.99,
+        ),
+    ] = 0.7
+    tenant_activity: Annotated[
+        float,
+        Input(
+            "Hours a tenant is active",
+            "The share of the active hours in which a typical tenant sends anything. Real services show 36% to 53%.",
+            SHARE,
+            0.01,
+            1,
+        ),
+    ] = 0.5
     prefixes: Annotated[
         int,
         Input(
-            "Distinct prefixes",
-            "Tenants, users, flag combinations or replicas that cannot share a cache. Each task has one, at random.",
+            "Replicas or variants",
+            "Equally used copies of the whole prompt that cannot share a cache, such as regions or flag combinations.",
             COUNT,
             1,
-            MOST_PREFIXES,
+            MOST_COPIES,
         ),
     ] = 1
 
@@ -95,7 +165,7 @@ class Scenario(Inputs, frozen=True, kw_only=True):
     pause_spread: Annotated[
         float,
         Input(
-            "Pause spread",
+            "How much pauses vary (sigma)",
             "The sigma of the lognormal pauses. Coding-agent logs show 1.6 to 2.1; at 0 all are alike.",
             NUMBER,
             0,
@@ -125,7 +195,7 @@ class Scenario(Inputs, frozen=True, kw_only=True):
     fan_out: Annotated[
         int,
         Input(
-            "Fan-out",
+            "Tasks at once (fan-out)",
             "Tasks start at once in groups of this size on one prefix, so none reads what another is writing.",
             COUNT,
             1,
@@ -142,12 +212,13 @@ class Scenario(Inputs, frozen=True, kw_only=True):
         ),
     ] = None
     ttl: Annotated[
-        str | None, Input("TTL", "How long an entry lives; one that the model offers, by default its shortest.")
+        str | None,
+        Input("Cache lifetime (TTL)", "How long an entry lives; one that the model offers, by default its shortest."),
     ] = None
     lifetime: Annotated[
         float | None,
         Input(
-            "Lifetime",
+            "Assumed or rented lifetime",
             "Replaces the assumed lifetime of a best-effort cache, or sets that of an explicit one.",
             DURATION,
             1,
@@ -158,7 +229,7 @@ class Scenario(Inputs, frozen=True, kw_only=True):
         float | None,
         Input(
             "Stray misses",
-            "Would-be hits that miss anyway: eviction, routing, a broken prefix. Unset, it is 0 or the catalog's assumption for a best-effort cache.",
+            "Would-be hits that miss anyway: eviction, routing, a broken prefix. Unset, 0 or the catalog's guess for a best-effort cache or a batch.",
             SHARE,
         ),
     ] = None
@@ -172,7 +243,10 @@ class Scenario(Inputs, frozen=True, kw_only=True):
     ] = "on"
     history_ttl: Annotated[
         str | None,
-        Input("History TTL", "A shorter TTL for the history than for the prefix, where the provider allows it."),
+        Input(
+            "History's lifetime (TTL)",
+            "A shorter TTL for the history than for the prefix, where the provider allows it.",
+        ),
     ] = None
     keepalive_pings: Annotated[
         int,
@@ -217,8 +291,78 @@ class Scenario(Inputs, frozen=True, kw_only=True):
     batch: Annotated[
         bool, Input("Batch pricing", "Batch prices, combined with caching by the provider's own rule.")
     ] = False
+    regional: Annotated[
+        bool, Input("Regional endpoint", "Adds the platform's surcharge for keeping calls in one region.")
+    ] = False
+    off_peak_share: Annotated[
+        float | None,
+        Input(
+            "Calls at off-peak prices",
+            "Where prices depend on the hour. Unset, calls are taken to fall evenly over the week's hours.",
+            SHARE,
+        ),
+    ] = None
+
+    blocks: Layout = ()  # the prompt, unless the three short inputs describe it
+    beside: "tuple[Scenario, ...]" = ()  # other workloads that send the same prefix, and so keep it warm
+
+    def __post_init__(self) -> None:
+        msgspec.structs.force_setattr(self, "blocks", _checked(self.blocks))
+        super().__post_init__()
 
     def _clean(self, names: Iterable[str]) -> None:
         super()._clean(names)
         if 0 < self.burst_every < 1:
             raise InputError("burst_every", "must be 0s, for random arrivals, or at least 1s.")
+        for name in SHORT_PROMPT if self.blocks else ():
+            if getattr(self, name):
+                raise InputError(
+                    name, "cannot be set, as this scenario's prompt is blocks. Change a block's tokens instead."
+                )
+
+    @property
+    def prompt(self) -> Layout:
+        return self.blocks or usual_blocks(*map(self.given, SHORT_PROMPT))
+
+    def replace(self, **changes: Any) -> Self:
+        changed = super().replace(**changes)
+        if "prefix_tokens" in changes and self.beside:  # it is their prefix too
+            prefix = changed.given("prefix_tokens")
+            return changed.beside_others(
+                each if each.blocks else each.replace(prefix_tokens=prefix) for each in self.beside
+            )
+        return changed
+
+    def with_blocks(self, blocks: Iterable[Block]) -> Self:
+        """With another prompt. The usual blocks go back into the short inputs, and no blocks are an empty prompt."""
+        blocks = _checked(blocks)
+        sizes = {block.varies: block.given("tokens") for block in blocks}
+        short = [sizes.get(varies, 0) for varies in ("never", "tenant", "call")]
+        is_usual = blocks == usual_blocks(*short)
+        changed = copy(self)
+        msgspec.structs.force_setattr(changed, "blocks", () if is_usual else blocks)
+        values = dict(zip(SHORT_PROMPT, short if is_usual else [0, 0, 0], strict=True))
+        return changed.replace(**values) if is_usual else Inputs.replace(changed, **values)
+
+    def beside_others(self, others: "Iterable[Scenario]") -> Self:
+        changed = copy(self)
+        msgspec.structs.force_setattr(changed, "beside", tuple(others))
+        return changed
+
+    def as_text(self) -> dict[str, str]:
+        """The flat keys of a link or file. Blocks are `block1.tokens` and so on."""
+        text = super().as_text()
+        if not self.blocks and "prefix_tokens" not in text:
+            text["prefix_tokens"] = "0"
+        for number, block in enumerate(self.blocks, 1):
+            text |= {f"block{number}.{name}": value for name, value in block.as_text().items()}
+        return text
+
+
+def _checked(blocks: Iterable[Block]) -> Layout:
+    blocks = tuple(blocks)
+    if len(blocks) > MOST_BLOCKS:
+        raise InputError("blocks", f"a prompt has at most {MOST_BLOCKS} blocks.")
+    if not all(isinstance(block, Block) for block in blocks):
+        raise InputError("blocks", "each must be a Block.")
+    return blocks

@@ -19,6 +19,10 @@ _SECONDS = {"ms": Decimal("0.001"), "s": Decimal(1), "m": Decimal(60), "h": Deci
 _LONGEST_TEXT = 400  # the smallest float, written out in full, fits
 
 
+class AmbiguousError(ValueError):
+    """Text with two readings. The message finishes a sentence that starts with that text."""
+
+
 def _squeezed(text: str) -> str:
     if len(text) > _LONGEST_TEXT:
         raise ValueError("too long")
@@ -34,6 +38,15 @@ def _decimal(text: str) -> Decimal:
 
 def parse_number(text: str) -> float:
     return float(_decimal(text))
+
+
+def parse_count(text: str) -> float:
+    """Refuses 12.000, which is twelve in some countries and twelve thousand in others."""
+    if re.fullmatch(r"[1-9]\d{0,2}\.\d\d0", text.strip()):
+        raise AmbiguousError(
+            "could have decimals or grouped digits. Write it without the point, or without its last zero"
+        )
+    return parse_number(text)
 
 
 def parse_share(text: str) -> float:
@@ -112,9 +125,10 @@ class Unit(NamedTuple):
     show: Callable[[float], str] = show_number
 
 
-TOKENS = Unit("tokens", "a whole number such as 5,897 or 12k")
-COUNT = Unit("", "a whole number such as 12 or 5k")
-NUMBER = Unit("", "a number such as 1.5 or 5,000")
+TOKENS = Unit("tokens", "a whole number such as 5,897 or 12k", parse_count)
+COUNT = Unit("", "a whole number such as 12 or 5k", parse_count)
+VOLUME = Unit("", "a number such as 1.5 or 5,000", parse_count)
+NUMBER = Unit("", "a number such as 1.5 or 12")
 SHARE = Unit("", "a share such as 0.25 or 25%", parse_share, show=show_share)
 DURATION = Unit("", "a duration such as 10s, 5m or 1h", parse_duration, show_duration, show_duration)
 PRICE = Unit("$ per million tokens", "a price such as 3 or 0.25", lambda text: parse_number(text.removeprefix("$")))

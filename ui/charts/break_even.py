@@ -1,21 +1,21 @@
-"""The uncached bill against each TTL, with the crossings and the current scenario marked."""
+"""The uncached bill against each TTL, with the crossings marked, and each TTL where this traffic puts it."""
 
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
 import altair as alt
 
-from ...model import Estimate
-from ...model.analysis.break_even import Axis, break_even_curves
-from ...model.estimate import Period
+from ...model import Estimate, Period
+from ...model.analysis.break_even import Axis, Curves
+from ...model.analysis.review import Review
 from ...model.scenario.units import rounded
 from .. import palette
 from ..document import Chart, Row, Spec
 from ..figures import amount, counted, money, percent, span
-from ..views.summary import comparable_period, ttl_label
+from ..views.phrases import comparable_period, ttl_label
 from .base import DURATION_AXIS, colours, finish, label, money_axis, rows_of
 
 AXES: dict[Axis, str] = {
@@ -23,7 +23,8 @@ AXES: dict[Axis, str] = {
     "calls_per_write": "Calls per write",
     "call_gap": "Gap between calls",
     "tasks_per_day": "Tasks per day",
-    "prefixes": "Distinct prefixes",
+    "tenants": "Tenants",
+    "prefixes": "Replicas or variants",
 }
 _GAP_TITLES = {
     "burst_every": "Gap between bursts, each of the same size",
@@ -34,77 +35,134 @@ _SHOW: dict[Axis, Callable[[float], str]] = {
     "calls_per_write": lambda x: counted(rounded(x), "call"),
     "call_gap": span,
     "tasks_per_day": lambda x: f"{amount(rounded(x, 3))} a day",
-    "prefixes": lambda x: counted(round(x), "prefix", "prefixes"),
+    "tenants": lambda x: counted(round(x), "tenant"),
+    "prefixes": lambda x: counted(round(x), "copy", "copies"),
 }
+_LETTER_WIDTH = 0.0155  # of the chart's width, where it is at its narrowest on a desktop
 
 
-def break_even_chart(result: Estimate, axis: Axis, period: Period, marked_as: str = "Now") -> Chart:
-    curves, show = break_even_curves(result, axis), _SHOW[axis]
+def break_even_chart(found: Review, period: Period) -> Chart:
+    result, curves = found.result, found.curves
     period = comparable_period(result.plan.scenario, period)
     # Where the axis changes the volume, only the cost of one task or call can be compared along it.
     if curves.varied in ("tasks_per_day", "task_gap", "burst_every") and period != "call":
         period = "task"
     scale = result.tasks_per(period)
     uncached = result.per_task.uncached * scale
-    names = ["Uncached", *(f"Cached, {ttl_label(ttl)}" for ttl in result.plan.model.ttls.values())]
-    series = [[uncached] * len(curves.xs), *([dollars * scale for dollars in line.dollars] for line in curves.lines)]
+    series = {"Uncached": [uncached] * len(curves.xs)}
+    series |= {_series(line.result): [dollars * scale for dollars in line.dollars] for line in curves.lines}
+    rows = [*_lines(curves, series), *_range(found, period)]
+    crossings = list(_crossings(curves, uncached))
+    labels = _placed([*crossings, *_points(found, period)], curves)
+    highest = max(row.get("y2", row.get("y", 0)) for row in (*rows, *labels))
+    rows.append(
+        {"mark": "headroom", "x": curves.now, "y": highest * (1.04 + 0.085 * len({row["lift"] for row in labels}))}
+    )
 
-    rows: list[Row] = []
-    for name, ys in zip(names, series, strict=True):
-        is_straight = axis == "hit_rate" or min(ys) == max(ys)
+    title = _GAP_TITLES.get(curves.varied, AXES[curves.axis])
+    if curves.axis == "hit_rate" and len(result.working.hits) > 1:
+        title = "Reuse (share of reusable tokens that are read)"
+    ttls = list(result.plan.model.ttls)
+    tints = (palette.FRESH, *(palette.ttl_colour(ttls.index(line.result.plan.ttl.name)) for line in curves.lines))
+    said = "; ".join(row["text"] for row in crossings) or "The lines do not cross"
+    return Chart(
+        _spec(curves.axis, title, period, tuple(series), tints), rows + labels, f"Bill by {title.lower()}. {said}."
+    )
+
+
+def _series(result: Estimate) -> str:
+    return f"Cached, {ttl_label(result.plan.ttl)}"
+
+
+def _lines(curves: Curves, series: dict[str, list[float]]) -> Iterator[Row]:
+    for name, ys in series.items():
         points = list(zip(curves.xs, ys, strict=True))
-        rows += [
+        is_straight = curves.axis == "hit_rate" or min(ys) == max(ys)
+        yield from (
             {"mark": "line", "x": x, "y": y, "series": name}
             for x, y in ([points[0], points[-1]] if is_straight else points)
-        ]
-    for x, *values in zip(curves.xs, *series, strict=True):
-        at = amount(x) if axis == "calls_per_write" else show(x)
-        rows.append(
-            {"mark": "hover", "x": x, "text": str(at)}
-            | {f"bill{number}": str(money(y)) for number, y in enumerate(values)}
+        )
+    for x, *values in zip(curves.xs, *series.values(), strict=True):
+        at = amount(x) if curves.axis == "calls_per_write" else _SHOW[curves.axis](x)
+        yield {"mark": "hover", "x": x, "text": str(at)} | {
+            f"bill{number}": str(money(y, brief=True)) for number, y in enumerate(values)
+        }
+
+
+def _range(found: Review, period: Period) -> Iterator[Row]:
+    if not found.uncertainty:
+        return
+    low, high = found.uncertainty.workload(found.selected, period)
+    yield {"mark": "range", "x": found.curves.now, "y": low, "y2": high}
+    for x, spread in zip(found.curves.xs, found.band.get(period, ()), strict=False):
+        yield {"mark": "band", "x": x, "y": spread.low, "y2": spread.high, "series": _series(found.result)}
+
+
+def _crossings(curves: Curves, uncached: float) -> Iterator[Row]:
+    for line in curves.lines:
+        for x, pays_right in line.crossings[:1]:
+            text = f"{ttl_label(line.result.plan.ttl)} pays {'from' if pays_right else 'below'} {_SHOW[curves.axis](x)}"
+            yield {"mark": "crossing", "x": x, "y": uncached, "text": text, "series": _series(line.result)}
+
+
+def _points(found: Review, period: Period) -> Iterator[Row]:
+    def point(mark: str, name: str, result: Estimate) -> Row:
+        dollars = result.cost(period)
+        return {
+            "mark": mark,
+            "x": found.curves.place(result),
+            "y": dollars,
+            "text": f"{name}: {money(dollars, brief=True)}",
+            "series": _series(result),
+        }
+
+    now, advice = found.result, found.advice[found.selected] if found.advice else None
+    if now.plan.scenario.caching == "off":
+        yield point("now", "Now, off", now) | {"x": found.curves.now}
+    else:
+        yield point("now", f"Now, {ttl_label(now.plan.ttl)}", now)
+    others = [line.result for line in found.curves.lines if line.result is not now]
+    advised = advice.recommended.result if advice and advice.recommended is not advice.current else None
+    for result in others:
+        is_advised = advised and math.isclose(advised.per_task.cached, result.per_task.cached)
+        yield point(
+            "option", f"Advised, {ttl_label(result.plan.ttl)}" if is_advised else ttl_label(result.plan.ttl), result
+        )
+        advised = None if is_advised else advised
+    if advised and advised.plan.scenario.caching == "on":
+        yield point("option", "Advised", advised)
+
+
+def _placed(marks: list[Row], curves: Curves) -> list[Row]:
+    """Labels stand in a band above the lines. Each hangs away from the nearer edge, in a row that no rule crosses."""
+    low, high = curves.xs[0], curves.xs[-1]
+
+    def along(mark: Row) -> float:
+        return (
+            float(mark["x"])
+            if curves.axis == "hit_rate"
+            else math.log(max(mark["x"], low) / low) / math.log(high / low)
         )
 
-    def placed(x: float, y: float, text: str, lift: int) -> Row:
-        low, high = curves.xs[0], curves.xs[-1]
-        along = x if axis == "hit_rate" else math.log(x / low) / math.log(high / low)
-        return {"x": x, "y": y, "text": text, "align": "right" if along > 0.7 else "left", "lift": lift}
-
-    now = result.per_task.cached * scale
-    marks = [(curves.now, now, f"{marked_as} {money(now, brief=True)}", {"mark": "now"})]
-    said = []
-    for name, line in zip(names[1:], curves.lines, strict=True):
-        for x, pays_right in line.crossings[:1]:
-            said.append(f"{name.removeprefix('Cached, ')} pays {'from' if pays_right else 'below'} {show(x)}")
-            marks.append((x, uncached, said[-1], {"mark": "crossing", "series": name}))
-    # Each label has its own row in a band above the lines, where no line can run through it.
-    for number, (x, y, text, kind) in enumerate(sorted(marks, key=lambda mark: mark[0])):
-        rows.append(kind | placed(x, y, text, 9 + 16 * number))
-    rows.append({"mark": "headroom", "x": curves.now, "y": max(now, *map(max, series)) * (1 + 0.08 * len(marks))})
-    title = _GAP_TITLES.get(curves.varied, AXES[axis])
-    if axis == "hit_rate" and result.plan.moving:
-        title = "Hit rate (share of reusable tokens that are read)"
-    return Chart(
-        _spec(axis, title, period, tuple(names)),
-        rows,
-        f"Bill by {title.lower()}. {'; '.join(said) or 'The lines do not cross'}.",
-    )
+    left = sorted((mark for mark in marks if along(mark) <= 0.6), key=along)
+    right = sorted((mark for mark in marks if along(mark) > 0.6), key=along, reverse=True)
+    left_reach = max((along(mark) + len(mark["text"]) * _LETTER_WIDTH for mark in left), default=0)
+    right_reach = min((along(mark) - len(mark["text"]) * _LETTER_WIDTH for mark in right), default=1)
+    first_left_row = len(right) if left_reach > right_reach else 0
+    placed = [mark | {"align": "left", "lift": 9 + 16 * row} for row, mark in enumerate(left, first_left_row)]
+    return placed + [mark | {"align": "right", "lift": 9 + 16 * row} for row, mark in enumerate(right)]
 
 
 @cache
-def _spec(axis: Axis, title: str, period: Period, names: tuple[str, ...]) -> Spec:
-    ticks = (
-        alt.Axis(format="%", tickCount=5, grid=False)
-        if axis == "hit_rate"
-        else alt.Axis(
-            format=",~r",
-            values=sorted([*[2, 3, 5] * (axis == "calls_per_write"), *(10.0**power for power in range(-2, 10))]),
-            grid=False,
-        )
-    )
+def _spec(axis: Axis, title: str, period: Period, names: tuple[str, ...], tints: tuple[str, ...]) -> Spec:
+    small_ticks = [2, 3, 5] if axis == "calls_per_write" else []
+    ticks = alt.Axis(format=",~r", values=sorted([*small_ticks, *(10.0**power for power in range(-2, 10))]), grid=False)
+    if axis == "hit_rate":
+        ticks = alt.Axis(format="%", tickCount=5, grid=False)
     scale = alt.Scale(type="linear" if axis == "hit_rate" else "log", nice=False, padding=8)
     x = alt.X("x:Q", title=title, scale=scale, axis=DURATION_AXIS if axis == "call_gap" else ticks)
     y = alt.Y("y:Q", title=f"$ per {period}", axis=money_axis())
-    colour = colours("series", names, [palette.FRESH, *map(palette.ttl_colour, range(len(names) - 1))])
+    colour = colours("series", names, tints)
     dashes = alt.StrokeDashValue(
         alt.expr(f"[[1, 0], [1, 0], [7, 4], [2, 3]][indexof({json.dumps(names)}, datum.series) % 4]")
     )
@@ -119,14 +177,19 @@ def _spec(axis: Axis, title: str, period: Period, names: tuple[str, ...]) -> Spe
         *(alt.Tooltip(f"bill{n}:N", title=name) for n, name in enumerate(names)),
     ]
     layers = [
+        rows_of("band").mark_area(opacity=0.14).encode(x, y, colour, y2="y2:Q"),
         rows_of("line").mark_line(strokeWidth=2.5).encode(x, y, colour, dashes),
         rows_of("headroom").mark_point(opacity=0).encode(x, y),
-        rows_of("crossing").mark_point(size=90, filled=True, opacity=1).encode(x, y, colour),
+        rows_of("crossing").mark_point(size=70, strokeWidth=2, opacity=1).encode(x, y, colour),
         rows_of("crossing").mark_rule(strokeDash=[2, 3]).encode(x, y, colour, y2=up_to_label),
         label("crossing", **beside).encode(x, y=top),
+        rows_of("option").mark_point(size=130, shape="diamond", filled=True, opacity=1).encode(x, y, colour),
+        rows_of("option").mark_rule(strokeDash=[2, 3]).encode(x, y, colour, y2=up_to_label),
+        label("option", **beside).encode(x, y=top),
+        rows_of("range").mark_rule(strokeWidth=7, opacity=0.25, color=palette.INK).encode(x, y, y2="y2:Q"),
         rows_of("now").mark_point(size=150, shape="diamond", filled=True, opacity=1, color=palette.INK).encode(x, y),
         rows_of("now").mark_rule(strokeDash=[2, 3], color=palette.INK).encode(x, y, y2=up_to_label),
         label("now", fontWeight="bold", **beside).encode(x, y=top),
         rows_of("hover").mark_rule(strokeWidth=28, opacity=0).encode(x, tooltip=tooltip),
     ]
-    return finish(alt.layer(*layers), 380)
+    return finish(alt.layer(*layers), 340)

@@ -9,18 +9,20 @@ from .. import palette
 from ..document import Chart, Row, Spec
 from ..figures import amount
 from ..table import printable
+from ..views.phrases import shortened
 from .base import colours, finish, label, names_axis, rows_of
 
-_KINDS = {"Read": palette.READ, "Rewritten": palette.WRITE, "Fresh": palette.FRESH}
+_KINDS = {"Read": palette.READ, "Rewritten": palette.WRITE, "Plain input": palette.FRESH}
 
 
 def layout_chart(layouts: dict[str, list[Share]]) -> Chart:
     rows: list[Row] = []
     for title, shares in layouts.items():
         start, is_broken = 0.0, False
-        total = sum(sum(share[1:4]) for share in shares)
-        for block, *sizes, _ in shares:
-            name, end = printable(block.name) if block else "History", start + sum(sizes)
+        total = sum(share.tokens for share in shares)
+        for share in shares:
+            block, sizes = share.block, (share.read, share.written, share.fresh)
+            name, end = shortened(printable(share.name)), start + share.tokens
             shared = {"layout": title, "text": name} | {
                 kind: str(amount(size)) for kind, size in zip(_KINDS, sizes, strict=True)
             }

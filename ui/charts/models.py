@@ -6,7 +6,7 @@ import altair as alt
 
 from ...model import Model
 from ...model.analysis.ranking import Ranking
-from ...model.estimate import Period
+from ...model.result import Period
 from .. import palette
 from ..document import Chart, Row, Spec
 from ..figures import money

@@ -1,12 +1,15 @@
 """`cachecost advise`: the strategies on offer, cheapest first."""
 
 from argparse import ArgumentParser, Namespace
+from typing import Any
 
-from ...model import advise
-from ...model.analysis.what_if import find_flips
+from ...model.analysis.review import Review
 from .. import sources
-from ..views import advice_text, summary
-from .common import print_json, print_parts
+from ..render import terminal
+from ..views import calculator
+from ..views.advice import describe
+from ..views.caveats import caveats, remarks
+from .common import print_json
 from .scenario_arguments import add_scenario, read_workspace
 
 
@@ -17,29 +20,37 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     workspace = read_workspace(options)
-    advice, period = advise(workspace.scenario, sources.catalog()), workspace.view.period
-    verdict, plan = advice_text.verdict(advice, find_flips(advice), period), advice.current.result.plan
+    found, period = workspace.review(sources.catalog()), workspace.view.period
     if not options.json:
-        print_parts(verdict, summary.overflow(plan), advice_text.options(advice, period), summary.assumptions(plan))
+        print(terminal.text(calculator.advice_document(found, period)))
         return 0
+    whole = {"verdict": calculator.recommendation(found, period).text} | _as_json(found, found.selected)
+    if found.product.workloads[0].name:
+        whole["workloads"] = [
+            {"name": each.name} | _as_json(found, number) for number, each in enumerate(found.product.workloads)
+        ]
+    print_json(whole)
+    return 0
+
+
+def _as_json(found: Review, number: int) -> dict[str, Any]:
+    advice, result = found.advice[number], found.product.results[number]
     rows = [
         {
             "name": option.name,
-            "description": advice_text.describe(option),
-            "per_day": option.result.per_day.cached,
-            "per_month": option.result.per_month.cached,
+            "description": describe(option),
+            "per_day": option.result.cost("day"),
+            "per_month": option.result.cost("month"),
             "hit_rate": option.result.hit_rate,
             "scenario": option.scenario.as_text(),
         }
         for option in advice.options
     ]
-    print_json(
-        {
-            "verdict": verdict.text,
-            "winner": advice.winner.name,
-            "current": advice.current.name,
-            "options": rows,
-            "notes": summary.notes(plan),
-        }
-    )
-    return 0
+    return {
+        "recommended": advice.recommended.name,
+        "winner": advice.winner.name,
+        "current": advice.current.name,
+        "holds": found.holds[number] if found.holds else None,
+        "options": rows,
+        "notes": [*remarks(result), *caveats(result)],
+    }

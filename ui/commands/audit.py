@@ -80,7 +80,7 @@ def run(options: Namespace) -> int:
         )
         if found.fits:
             print(
-                f"\nOpen in the calculator: {Workspace(found.fits[0].result.plan.scenario).link(sources.LOCAL_ADDRESS)}"
+                f"\nOpen in the calculator: {Workspace.of(found.fits[0].result.plan.scenario).link(sources.LOCAL_ADDRESS)}"
             )
     if floor is not None and found.tokens.read_share < floor:
         print(

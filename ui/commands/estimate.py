@@ -1,40 +1,86 @@
 """`cachecost estimate`: the bill with and without caching."""
 
 from argparse import ArgumentParser, Namespace
-from typing import get_args
+from typing import Any, get_args
 
-from ...model import estimate
-from ...model.estimate import Period
+from ...model import Estimate, Period, Product, Totals
+from ...model.analysis.review import Depth, Review
+from ...model.analysis.uncertainty import Spread
 from .. import sources
-from ..views import bill_tables, summary
-from .common import print_json, print_parts
+from ..render import terminal
+from ..views import calculator, verdict
+from ..views.caveats import caveats
+from .common import print_json
 from .scenario_arguments import add_scenario, read_workspace
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument(
+        "--details",
+        action="store_true",
+        help="also print the strategies, the bill's lines, growth, rate limits and the arithmetic",
+    )
     add_scenario(parser, "period")
 
 
 def run(options: Namespace) -> int:
     workspace = read_workspace(options)
-    result, period = estimate(workspace.scenario, sources.catalog()), workspace.view.period
-    plan, verdict = result.plan, summary.verdict(result, period)
-    if not options.json:
-        print_parts(verdict, summary.overflow(plan), bill_tables.bills(result, period), summary.assumptions(plan))
-        return 0
-    bills = {each: result.per(each) for each in get_args(Period)}
-    print_json(
-        {
-            "verdict": verdict.text,
-            "model": plan.model.id,
-            "priced_on": plan.scenario.priced_on,
-            "ttl": plan.ttl.name,
-            "hit_rate": result.hit_rate,
-            "read_share": result.read_share,
-            **{f"per_{each}": bill._asdict() | {"saving": bill.saving} for each, bill in bills.items()},
-            "break_even": result.break_even,
-            "notes": summary.notes(plan),
-        }
-    )
+    view, found = workspace.view, workspace.review(sources.catalog(), Depth.DETAILS if options.details else Depth.RANGE)
+    if options.json:
+        print_json(_as_json(found, view.period))
+    else:
+        document = calculator.document(found, view.period, view.title)
+        print(terminal.text(document if options.details else document._replace(details=())))
     return 0
+
+
+def _as_json(found: Review, period: Period) -> dict[str, Any]:
+    product, spread = found.product, found.uncertainty
+    own = [_about(result) for result in product.results]
+    whole: dict[str, Any] = {"verdict": verdict.verdict(found, period).text}
+    whole |= {key: value if all(each[key] == value for each in own) else None for key, value in own[0].items()}
+    whole |= _figures(product, {each: spread.bill(each) for each in get_args(Period)} if spread else {})
+    whole["most_worth_measuring"] = spread and spread.unknowns[0].name
+    whole["notes"] = list(
+        dict.fromkeys([*calculator.notes(found), *(text for result in product.results for text in caveats(result))])
+    )
+    if product.workloads[0].name:
+        whole["workloads"] = [
+            {"name": workload.name}
+            | own[number]
+            | _figures(
+                product.only(number),
+                {each: spread.workload(number, each) for each in get_args(Period)} if spread else {},
+            )
+            for number, workload in enumerate(product.workloads)
+        ]
+    return whole
+
+
+def _about(result: Estimate) -> dict[str, Any]:
+    plan = result.plan
+    return {
+        "model": plan.model.id,
+        "priced_on": plan.scenario.priced_on,
+        "ttl": plan.ttl.name,
+        "break_even": result.break_even,
+    }
+
+
+def _figures(product: Product, spreads: dict[Period, Spread]) -> dict[str, Any]:
+    bills = {f"per_{period}": _bill(product.per(period), spreads.get(period)) for period in get_args(Period)}
+    return {"hit_rate": product.hit_rate, "read_share": product.read_share} | bills
+
+
+def _bill(totals: Totals, spread: Spread | None) -> dict[str, Any]:
+    names = ("calls", "tokens", "dollars", "uncached", "cached", "all_reads", "all_writes", "saving")
+    lines = [
+        {"kind": line.kind, "detail": line.detail, "tokens": line.tokens, "price": line.price, "dollars": line.dollars}
+        for line in totals.bill.merged().lines
+    ]
+    return (
+        {name: getattr(totals, name) for name in names}
+        | (spread or Spread(totals.cached, totals.cached))._asdict()
+        | {"lines": lines}
+    )

@@ -6,7 +6,7 @@ from typing import Any
 from ...model import InputError, Scenario
 from ...model.scenario.yaml_text import MOST_BYTES, read_mapping
 from .. import sources
-from ..workspace import View, Workspace, normal_keys, query_of, read_flat
+from ..workspace import View, Workspace, query_of, read_flat
 from .common import read_input
 
 
@@ -58,7 +58,7 @@ def read_workspace(options: Namespace) -> Workspace:
     }
     workspace = _workspace(options, options.scenario or "", flags)
     baseline = getattr(options, "baseline", None)
-    return workspace._replace(baseline=_workspace(options, baseline, {}).scenario) if baseline else workspace
+    return workspace._replace(baseline=_workspace(options, baseline, {}).workloads) if baseline else workspace
 
 
 def _workspace(options: Namespace, source: str, flags: dict[str, str]) -> Workspace:
@@ -68,10 +68,7 @@ def _workspace(options: Namespace, source: str, flags: dict[str, str]) -> Worksp
     elif source:
         name, data = read_input(options, source, MOST_BYTES)
         flat = read_mapping(data, name)
-    flat, catalog, stand_in = normal_keys(flat), sources.catalog(), sources.preset()
-    workspace, problems = read_flat(flat | flags, catalog, stand_in)
+    workspace, problems = read_flat(flat, sources.catalog(), sources.preset(), flags)
     if problems:
         raise problems[0]
-    if workspace.baseline and flags:  # it is stored as differences from the scenario, and flags must not move it
-        return workspace._replace(baseline=read_flat(flat, catalog, stand_in)[0].baseline)
     return workspace

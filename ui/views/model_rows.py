@@ -4,12 +4,13 @@ from ...model import Model, Scenario
 from ...model.analysis.advice import Option
 from ...model.analysis.ranking import Ranking
 from ...model.analysis.switching import has_own_values
-from ...model.estimate import Period
+from ...model.result import Period
 from ..document import Verdict
 from ..figures import amount, counted, money, percent, price
 from ..table import Table
-from .advice_text import describe, sentence_case
-from .summary import coming_changes, joined, per, reaches_long_context
+from .advice import describe
+from .caveats import coming_changes, reaches_long_context
+from .phrases import joined, per, sentence_case
 
 CAUTION = (
     "Token counts differ between tokenizers (Claude 4.7 and later count about 30% more than earlier Claudes), "
@@ -49,7 +50,7 @@ def flags(option: Option, wants_batch: bool) -> str:
     plan = option.result.plan
     found = {
         "Prefix under the minimum.": plan.scenario.prefix_tokens < plan.minimum,
-        "Long-context prices apply.": reaches_long_context(plan),
+        "Long-context prices apply.": reaches_long_context(option.result),
         "No batch price.": wants_batch and not plan.scenario.batch,
         **dict.fromkeys(coming_changes(plan.model, plan.scenario.priced_on), True),
         "Hits are assumed.": plan.ttl.best_effort,

@@ -11,6 +11,7 @@ from . import show, state
 
 _VARIES = {
     "never": "Never",
+    "tenant": "Per tenant",
     "values": "One of N values",
     "period": "Every so often",
     "task": "Per task",
@@ -29,7 +30,7 @@ class _Grid(NamedTuple):
 def draw(blocks: Layout, model: Model) -> None:
     # A grid keeps edits as changes to the rows it began with, and a new grid loses the keyboard's place.
     # So it stays for as long as the layout is the one that its own edits made.
-    layout = state.current().layout
+    layout = state.current().scenario.prompt
     grid: _Grid = st.session_state.get("grid", _Grid(0, blocks, None))
     if grid.gives != layout or f"blocks_{grid.number}" not in st.session_state:
         grid = _Grid(grid.number + 1, blocks, layout)
@@ -85,13 +86,13 @@ def _accept(key: str, rows: list[dict[str, Any]]) -> None:
     state.touch()
     try:
         edits = st.session_state[key]
-        state.update(layout=edited(rows, edits))
+        state.use(state.current().scenario.with_blocks(edited(rows, edits)))
         # Moving a block, or changing how it varies, alters other cells too, which only a new grid can show.
         changes = [*edits["edited_rows"].values(), *edits["added_rows"]]
         if not any(row.get("order") is not None for row in changes) and not any(
             "varies" in row for row in edits["edited_rows"].values()
         ):
-            st.session_state["grid"] = st.session_state["grid"]._replace(gives=state.current().layout)
+            st.session_state["grid"] = st.session_state["grid"]._replace(gives=state.current().scenario.prompt)
         state.refused().pop(key, None)
     except InputError as error:
         state.refused()[key] = None, str(error)

@@ -7,7 +7,7 @@ from ...model.catalog.schema import Ttl
 from ...model.scenario.units import show_duration, show_share
 from .. import sources
 from ..figures import percent
-from ..views.summary import ttl_label
+from ..views.phrases import ttl_label
 from . import controls, show, state
 
 _MAIN_SLIDERS = ("prefix_tokens", "volatile_tokens", "output_tokens", "calls_per_task", "tasks_per_day")
@@ -72,8 +72,8 @@ def draw(has_own_prompt: bool) -> None:
 
 
 def _use_preset() -> None:
-    state.use(sources.preset(st.session_state["preset"]))
-    state.update(baseline=None, view=state.current().view.replace(title=""))  # they described the old scenario
+    state.update(workloads=sources.example(st.session_state["preset"]).workloads, selected=0)
+    state.update(baseline=(), view=state.current().view.replace(title=""))  # they described the old scenario
 
 
 def _open_file() -> None:

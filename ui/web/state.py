@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from ...model import InputError, Scenario
-from ...model.analysis.switching import layout_on, on_model, on_ttl
+from ...model.analysis.switching import on_model, on_ttl
 from ...model.scenario.yaml_text import read_mapping
 from .. import sources
 from ..workspace import Workspace, read_flat
@@ -23,7 +23,7 @@ def read_address() -> None:
     """
     query = st.query_params.to_dict()
     if "workspace" not in st.session_state:
-        st.session_state["workspace"] = Workspace(sources.preset())
+        st.session_state["workspace"] = Workspace.of(sources.preset())
     st.session_state["answering"] = st.session_state.pop("touched", False)
     if not is_answering_input() and query and query != st.session_state.get("address"):
         _open(query, "link")
@@ -47,7 +47,8 @@ def touch() -> None:
 
 def update(**parts: Any) -> None:
     touch()
-    st.session_state["workspace"] = current()._replace(**parts)
+    workspace = current().with_scenario(parts.pop("scenario")) if "scenario" in parts else current()
+    st.session_state["workspace"] = workspace._replace(**parts)
     st.session_state.pop("problems", None)
 
 
@@ -72,10 +73,7 @@ def edit(name: str, value: Any) -> None:
     scenario, catalog = current().scenario, sources.catalog()
     try:
         if name == "model":
-            update(
-                scenario=on_model(scenario, catalog[value], catalog.get(scenario.model)),
-                layout=layout_on(current().layout, catalog[value]),
-            )
+            update(scenario=on_model(scenario, catalog[value], catalog.get(scenario.model)))
         elif name == "ttl":
             update(scenario=on_ttl(scenario, catalog[scenario.model], value))
         elif name in Scenario.fields():

@@ -53,7 +53,7 @@ def draw(workspace: Workspace) -> None:
         st.button(
             pin,
             key="pin",
-            on_click=lambda: state.update(baseline=state.current().scenario),
+            on_click=lambda: state.update(baseline=state.current().workloads),
             help="Then change anything, to see before and after.",
         )
     if more.open:

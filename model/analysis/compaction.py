@@ -1,0 +1,80 @@
+"""The best length at which to summarise a task's history, and what one summary costs and saves."""
+
+import math
+from typing import NamedTuple
+
+from ..bill import Bill
+from ..cache.calls import Pass, calls_from
+from ..cache.tokens import count_tokens
+from ..estimate import estimate_on
+from ..plan import prompt_room
+from ..result import Estimate
+from .options import TRIVIAL
+from .sweep import log_steps, sweep
+from .tuning import cheapest
+
+_LENGTHS_TRIED = 24
+
+
+class Compaction(NamedTuple):
+    tried: list[Estimate]  # at each length, shortest first
+    best: Estimate  # the current one itself, unless another saves enough to matter
+
+
+class OneSummary(NamedTuple):
+    history: int
+    summarising_call: float
+    rewrite: float  # the summary is written once, where the history would have been read
+    saving_per_call: float
+
+    @property
+    def once(self) -> float:
+        return self.summarising_call + self.rewrite
+
+    @property
+    def pays_from_call(self) -> int | None:
+        return max(1, math.ceil(round(self.once / self.saving_per_call, 9))) if self.saving_per_call > 1e-15 else None
+
+
+def best_compaction(current: Estimate) -> Compaction:
+    """Each length is priced as a whole scenario, so price tiers and the calls left in a task count."""
+    plan, prompt, task = current.plan, current.plan.prompt, current.plan.traffic.task
+    opening = prompt.head + prompt.tail
+    shortest = opening + prompt.summary + prompt.growth
+    longest = opening + prompt.growth * (task.length_at(0.995) - 1)
+    longest = round(min(longest, prompt_room(plan.scenario, plan.model)))
+    if not prompt.growth or longest <= shortest:
+        return Compaction([], current)
+
+    def priced(lengths: list[float]) -> list[Estimate]:
+        # Rounded down, so that a length meant to stay under a price tier still does.
+        rounded = {length // (unit := 10 ** max(0, int(math.log10(length)) - 2)) * unit for length in lengths}
+        return list(filter(None, sweep(estimate_on, plan.scenario, plan.model, "compact_at", sorted(rounded))))
+
+    under_tier = plan.tariff.above_tokens - prompt.growth
+    tried = priced(
+        [*log_steps(shortest, longest, _LENGTHS_TRIED), *([under_tier] if shortest < under_tier < longest else [])]
+    )
+    rough, ratio = cheapest(tried).plan.scenario.compact_at or longest, (longest / shortest) ** (1 / _LENGTHS_TRIED)
+    tried += priced(log_steps(max(shortest, rough / ratio), min(longest, rough * ratio), _LENGTHS_TRIED // 2))
+    tried.sort(key=lambda result: result.plan.scenario.compact_at or 0)
+    best = cheapest([estimate_on(plan.scenario.replace(compact_at=None), plan.model), *reversed(tried)])
+    return Compaction(tried, best if best.per_task.cached < current.per_task.cached * (1 - TRIVIAL) else current)
+
+
+def one_summary(result: Estimate, history: int) -> OneSummary:
+    """A later call's cost with the history, against its cost with the summary. What stands above stays cached."""
+    plan, summary = result.plan, result.plan.prompt.summary
+
+    def call(carried: int, place: int, output: int) -> float:
+        prompt = plan.prompt._replace(summary=carried, growth=0, output=output)
+        calls = calls_from(prompt, Pass(True, math.inf, (), ()), place, ((1, 1.0),))
+        usage = count_tokens(calls, result.working.hits, plan.strategy)
+        return Bill.of(usage, plan.tariff.at(calls.prompt), plan.strategy.rented_for).total
+
+    return OneSummary(
+        history,
+        summarising_call=call(history, 1, summary),
+        rewrite=call(summary, 0, 0) - call(summary, 1, 0),
+        saving_per_call=call(history, 1, plan.prompt.output) - call(summary, 1, plan.prompt.output),
+    )

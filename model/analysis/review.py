@@ -1,0 +1,87 @@
+"""All that the calculator, its exports and its commands say about a product, worked out in one place."""
+
+from collections.abc import Mapping
+from enum import IntEnum
+from operator import mul
+from types import MappingProxyType
+from typing import NamedTuple, get_args
+
+from ..catalog.schema import Catalog
+from ..product import Product, estimate_product
+from ..result import Estimate, Period
+from ..scenario.workloads import Workloads, with_scenarios
+from .advice import Advice, advise_on
+from .before_after import BeforeAfter, before_after
+from .break_even import HIT_AXES, Axis, Curves, break_even_curves, dollars_by_hits
+from .uncertainty import Spread, Uncertainty, find_uncertainty, how_often_it_holds
+from .unknowns import Unknown, find_unknowns
+from .what_if import Flip, Lever, find_flips, levers
+
+
+class Depth(IntEnum):
+    """Each includes the one before it, and takes several times as long."""
+
+    FRAME = 0  # the bill and the chart, for one stop of a slider
+    ADVICE = 1
+    RANGE = 2
+    DETAILS = 3
+
+
+class Details(NamedTuple):
+    """For the selected workload."""
+
+    flips: list[Flip]
+    levers: list[list[Lever]]
+
+
+class Review(NamedTuple):
+    product: Product
+    selected: int
+    curves: Curves  # of the selected workload
+    comparison: BeforeAfter | None  # None without a baseline
+    unknowns: list[Unknown]
+    advice: tuple[Advice, ...] = ()  # for each workload
+    advised: Product | None = None  # with every recommendation applied
+    uncertainty: Uncertainty | None = None
+    holds: tuple[float, ...] = ()  # how often each workload's recommendation does, across the ranges
+    band: Mapping[Period, list[Spread]] = MappingProxyType({})  # around the selected workload's curve
+    details: Details | None = None
+
+    @property
+    def result(self) -> Estimate:
+        return self.product.results[self.selected]
+
+
+def review(
+    workloads: Workloads,
+    catalog: Catalog,
+    depth: Depth = Depth.DETAILS,
+    *,
+    selected: int = 0,
+    axis: Axis = "hit_rate",
+    baseline: Workloads = (),
+) -> Review:
+    product = estimate_product(workloads, catalog)
+    result = product.results[selected]
+    comparison = before_after(baseline, workloads, catalog) if baseline else None
+    found = Review(product, selected, break_even_curves(result, axis), comparison, find_unknowns(product))
+    if depth >= Depth.ADVICE:
+        advice = tuple(advise_on(each.plan.scenario, each.plan.model) for each in product.results)
+        advised = with_scenarios(workloads, (each.recommended.scenario for each in advice))
+        found = found._replace(advice=advice, advised=estimate_product(advised, catalog))
+    if depth >= Depth.RANGE and (uncertainty := find_uncertainty(product, catalog)):
+        holds = tuple(how_often_it_holds(each, uncertainty, number) for number, each in enumerate(found.advice))
+        found = found._replace(uncertainty=uncertainty, holds=holds, band=_band(found, uncertainty))
+    if depth >= Depth.DETAILS:
+        found = found._replace(details=Details(find_flips(found.advice[selected]), levers(result)))
+    return found
+
+
+def _band(found: Review, uncertainty: Uncertainty) -> dict[Period, list[Spread]]:
+    """By hit rate every sample's whole line is known. Along traffic only the range of the bill itself is."""
+    curves, results = found.curves, [sample.results[found.selected] for sample in uncertainty.samples]
+    if curves.axis not in HIT_AXES or found.result.plan.scenario.caching != "on":
+        return {}
+    per_task = [[dollars_by_hits(result.per_task, curves.axis, x) for result in results] for x in curves.xs]
+    tasks = {period: [result.tasks_per(period) for result in results] for period in get_args(Period)}
+    return {period: [Spread.of(map(mul, at_x, counts)) for at_x in per_task] for period, counts in tasks.items()}

@@ -1,0 +1,64 @@
+"""The best number of keep-alive pings, and the best rental period for a stored cache."""
+
+import heapq
+import math
+from collections.abc import Iterable
+
+from ..estimate import estimate_on
+from ..result import Estimate
+from ..scenario.scenario import Scenario
+from ..scenario.units import HOUR
+
+MOST_PINGS = round(Scenario.fields()["keepalive_pings"].input.high)
+_RENTAL_PERIODS = (300, 1200, HOUR, 4 * HOUR)
+_MOST_TRIES, _CLOSE_ENOUGH = 14, 0.001
+
+
+def cheapest(results: Iterable[Estimate]) -> Estimate:
+    return min(results, key=lambda result: result.per_task.cached)
+
+
+def with_best_rental(result: Estimate) -> Estimate:
+    plan = result.plan
+    if not plan.ttl.stored or plan.scenario.hit_rate is not None:
+        return result
+    periods = sorted({*_RENTAL_PERIODS, plan.scenario.active_hours * HOUR} - {plan.lifetime})
+    return cheapest([result, *(estimate_on(plan.scenario.replace(lifetime=each), plan.model) for each in periods)])
+
+
+def with_best_cap(unpinged: Estimate, to_beat: float = math.inf) -> Estimate | None:
+    """None if no cap makes a task cheaper than `to_beat`.
+
+    The bill has several dips, as pings come to bridge a pause, a burst and then the night. But between two caps it
+    is at least the lower one's pings plus the higher one's calls, so most spans are ruled out unpriced.
+    """
+    plan, task = unpinged.plan, unpinged.per_task
+    without_expiry = task.all_reads + plan.strategy.miss_rate * (task.all_writes - task.all_reads)
+    if without_expiry >= to_beat:
+        return None
+    priced: dict[int, Estimate] = {}
+
+    def cost(cap: int) -> float:
+        if cap not in priced:
+            priced[cap] = estimate_on(plan.scenario.replace(keepalive_pings=cap), plan.model)
+        return priced[cap].per_task.cached
+
+    def span(low: int, high: int) -> tuple[float, int, int]:
+        calls = without_expiry if high > MOST_PINGS else cost(high) - priced[high].working.pings.total
+        return priced[low].working.pings.total + calls, low, high
+
+    cost(best := 1)
+    spans = [span(1, MOST_PINGS + 1)]
+    while spans and len(priced) < _MOST_TRIES and spans[0][0] < min(to_beat, cost(best) * (1 - _CLOSE_ENOUGH)):
+        _, low, high = heapq.heappop(spans)
+        middle = max(low + 1, math.isqrt(low * high))
+        best = min(best, middle, key=cost)
+        for ends in ((low, middle), (middle, high)):
+            if ends[1] - ends[0] > 1:
+                heapq.heappush(spans, span(*ends))
+    if cost(best) >= to_beat:
+        return None
+    for step in (-1, 1):
+        while 1 <= best + step <= MOST_PINGS and cost(best + step) < cost(best) * (1 - _CLOSE_ENOUGH / 20):
+            best += step
+    return priced[best]

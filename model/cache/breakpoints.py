@@ -1,0 +1,124 @@
+"""Where a model's cache stands in a scenario's blocks."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..catalog.schema import Model, Ttl
+from ..scenario.blocks import AT_SCENARIO_TTL, Block, Layout, as_rendered, head_of
+from ..scenario.inputs import InputError
+from ..scenario.scenario import Scenario
+from .prompt import STABLE, Scope, Variation
+
+
+class Mark(NamedTuple):
+    tokens: int
+    ttl: Ttl
+    variation: Variation
+
+
+class Placement(NamedTuple):
+    blocks: Layout  # as the provider renders them, with only the markers that it follows
+    head: int
+    tail: int
+    marks: list[Mark]
+    moving: Mark | None  # on the history
+
+
+def place_breakpoints(scenario: Scenario, model: Model, ttl: Ttl) -> Placement:
+    """Raises `InputError` for markers that the API would refuse."""
+    limit = breakpoint_limit(scenario, model)
+    blocks = _followed(scenario, limit, ttl)
+    head = head_of(blocks)
+    marks, end = [], Mark(scenario.padding_tokens, ttl, STABLE)
+    for block in head:
+        end = Mark(end.tokens + block.tokens, ttl, _after(end.variation, block))
+        if block.breakpoint or limit is None:  # a cache without markers finds the longest match by itself
+            marks.append(end._replace(ttl=_marked_ttl(block, ttl, model)) if scenario.blocks else end)
+    tail = sum(block.tokens for block in blocks[len(head) :])
+    if scenario.caching == "off":
+        return Placement(blocks, end.tokens, tail, [], None)
+    if scenario.caching == "default":  # the provider's one breakpoint lands behind whatever ends the prompt
+        if tail:
+            return Placement(blocks, end.tokens + tail, 0, [], Mark(end.tokens + tail, ttl, Variation(Scope.ONE_CALL)))
+        return Placement(blocks, end.tokens, 0, [end], _on_history(end, ttl) if scenario.history_tokens else None)
+    if scenario.blocks and limit is not None:
+        _check_markers([mark.ttl for mark in marks], limit, model)
+    moving = None
+    if caches_history(scenario, ttl):
+        above = [mark.ttl for mark in marks]
+        allowed = [model.ttl(scenario.history_ttl or ttl.name), *above] if model.mixed_ttls else above or [ttl]
+        moving = _on_history(end, min(allowed, key=lambda each: each.lifetime))
+    return Placement(blocks, end.tokens, tail, marks, moving)
+
+
+def caches_history(scenario: Scenario, ttl: Ttl) -> bool:
+    return scenario.cache_history and scenario.history_tokens > 0 and scenario.calls_per_task > 1 and not ttl.stored
+
+
+def breakpoint_limit(scenario: Scenario, model: Model) -> int | None:
+    """None where the provider takes no markers. The moving one on the history uses up one."""
+    ttl = model.ttl(scenario.ttl)
+    if ttl.stored:
+        return 1
+    if ttl.best_effort or not model.max_breakpoints:
+        return None
+    return max(1, model.max_breakpoints - caches_history(scenario, ttl))
+
+
+def within_limit(blocks: Layout, limit: int | None) -> Layout:
+    """Without its earliest markers, where there is room for fewer than it has."""
+    marked = [index for index, block in enumerate(blocks) if block.breakpoint]
+    if limit is None or len(marked) <= limit:
+        return blocks
+    surplus = marked[: len(marked) - limit]
+    return tuple(block.replace(breakpoint=None) if index in surplus else block for index, block in enumerate(blocks))
+
+
+def _followed(scenario: Scenario, limit: int | None, ttl: Ttl) -> Layout:
+    if not scenario.blocks:
+        return within_limit(scenario.prompt, limit)
+    blocks = as_rendered(scenario.blocks)
+    if limit is None or scenario.caching != "on":
+        return within_limit(blocks, 0)
+    return within_limit(blocks, 1) if ttl.stored else blocks  # a cache object holds all up to the last marker
+
+
+def _after(variation: Variation, block: Block) -> Variation:
+    match block.varies:
+        case "never":
+            return variation
+        case "tenant":
+            return variation._replace(by_tenant=True)
+        case "values":
+            return variation._replace(values=variation.values * block.values)
+        case "period":
+            return variation._replace(rotates_every=tuple(sorted({*variation.rotates_every, block.every})))
+        case "task":
+            return variation._replace(scope=max(variation.scope, Scope.ONE_TASK))
+        case "call":
+            return variation._replace(scope=Scope.ONE_CALL)
+
+
+def _on_history(end: Mark, ttl: Ttl) -> Mark:
+    scope = max(end.variation.scope, Scope.ONE_TASK)
+    return Mark(end.tokens, ttl, Variation(scope, rotates_every=end.variation.rotates_every))
+
+
+def _marked_ttl(block: Block, own: Ttl, model: Model) -> Ttl:
+    if not block.breakpoint or block.breakpoint.lower() == AT_SCENARIO_TTL or own.stored:
+        return own
+    named = model.ttl(block.breakpoint, "breakpoint")
+    return own if named.adjustable else named
+
+
+def _check_markers(marked: list[Ttl], limit: int, model: Model) -> None:
+    if len(marked) > limit:
+        history = ", beside the one that moves with the history" if limit < (model.max_breakpoints or 0) else ""
+        raise InputError(
+            "breakpoint", f"{model.name} takes at most {limit} here{history}; this prompt has {len(marked)}."
+        )
+    for earlier, later in pairwise(marked):
+        if later is not earlier and not model.mixed_ttls:
+            raise InputError("breakpoint", f"{model.name} takes one TTL for the whole prompt.")
+        if later.lifetime > earlier.lifetime:
+            raise InputError("breakpoint", f"a {later.name} breakpoint must come before a {earlier.name} one.")

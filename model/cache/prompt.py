@@ -1,0 +1,86 @@
+"""A prompt as the cache sees it: where its breakpoints stand, and which calls send the same text up to each."""
+
+import math
+from enum import IntEnum
+from typing import NamedTuple
+
+from .tenants import ONE_TENANT
+from .traffic import Lifetime, Traffic
+
+
+class Scope(IntEnum):
+    """Which calls can send the same text, from the widest to the narrowest."""
+
+    ANY_TASK = 0
+    ONE_TASK = 1
+    ONE_CALL = 2
+
+
+class Variation(NamedTuple):
+    """How the text above some point differs between calls. It multiplies down the prompt."""
+
+    scope: Scope = Scope.ANY_TASK
+    values: float = 1
+    by_tenant: bool = False
+    rotates_every: tuple[float, ...] = ()
+
+
+STABLE = Variation()
+
+
+class Breakpoint(NamedTuple):
+    tokens: int  # from the top of the prompt, padding included
+    ttl: str
+    lifetime: Lifetime
+    variation: Variation
+
+    def seen_in(self, traffic: Traffic) -> Traffic:
+        """The traffic as this breakpoint sees it."""
+        scope, values, by_tenant, rotates_every = self.variation
+        if scope is not Scope.ANY_TASK:  # every task has a copy of its own
+            return traffic._replace(
+                copies=math.inf, fan_out=1, tenants=ONE_TENANT, rotates_every=rotates_every, neighbours=()
+            )
+        is_stable = self.variation == STABLE
+        if is_stable and traffic.tenants is ONE_TENANT and not traffic.neighbours:
+            return traffic
+        return traffic._replace(
+            copies=traffic.copies * values,
+            tenants=traffic.tenants if by_tenant else ONE_TENANT,
+            rotates_every=rotates_every,
+            neighbours=tuple(each for each in traffic.neighbours if is_stable and self.tokens in each.reaches),
+        )
+
+
+class Limits(NamedTuple):
+    """Which lengths a model caches."""
+
+    minimum: int
+    step: int
+    most: int | None
+    fresh_tail: int
+
+
+class Prompt(NamedTuple):
+    """A call sends `head`, then its history, then `tail`. Each call adds `growth` to the history."""
+
+    head: int
+    tail: int
+    growth: int
+    output: int
+    padding: int  # of the head; the uncached bill leaves it out
+    longest_history: float  # a call that carries more is answered with a summary
+    summary: int
+    breakpoints: tuple[Breakpoint, ...]  # those that reach the minimum
+    moving: Breakpoint | None  # at the end of the history
+    limits: Limits
+
+
+class Strategy(NamedTuple):
+    """What decides a hit, besides the traffic."""
+
+    hit_rate: float | None  # set by the user
+    miss_rate: float
+    pings: int
+    stagger: bool
+    rented_for: float | None  # seconds, where the cache is an object that the application creates

@@ -1,0 +1,171 @@
+"""A scenario on one model, as the four things that the engine takes: a prompt, traffic, a strategy and a tariff."""
+
+import math
+from contextlib import suppress
+from typing import NamedTuple
+
+from .cache.breakpoints import Mark, Placement, place_breakpoints
+from .cache.day import Day
+from .cache.keepalive import pinged_seconds
+from .cache.prompt import STABLE, Breakpoint, Limits, Prompt, Strategy
+from .cache.tenants import ONE_TENANT, Tenants
+from .cache.traffic import Lifetime, Neighbour, Task, Traffic
+from .catalog.schema import Catalog, Model, Ttl
+from .catalog.tariffs import Tariff, off_peak_share, scenario_tariff
+from .scenario.blocks import Layout
+from .scenario.inputs import InputError
+from .scenario.scenario import Scenario
+from .scenario.units import HOUR
+
+
+class Plan(NamedTuple):
+    scenario: Scenario
+    model: Model
+    ttl: Ttl  # of the first breakpoint
+    blocks: Layout  # as the provider renders them, with only the markers that it follows
+    prompt: Prompt
+    traffic: Traffic
+    strategy: Strategy
+    tariff: Tariff
+
+    @property
+    def minimum(self) -> int:
+        return self.prompt.limits.minimum
+
+    @property
+    def lifetime(self) -> float:
+        return _seconds(self.scenario, self.ttl)
+
+    @property
+    def off_peak_share(self) -> float:
+        return off_peak_share(self.scenario, self.model)
+
+
+def resolved(scenario: Scenario, catalog: Catalog) -> tuple[Scenario, Model]:
+    """Under its model's catalog id. An id such as `eu.anthropic.…` also asks for regional prices."""
+    model = catalog[scenario.model]
+    if scenario.model == model.id:
+        return scenario, model
+    _, is_regional = catalog.identify(scenario.model) or (model, False)
+    return scenario.replace(model=model.id, regional=scenario.regional or is_regional), model
+
+
+def make_plan(scenario: Scenario, model: Model) -> Plan:
+    """Raises `InputError` if the model cannot run the scenario."""
+    chosen = model.ttl(scenario.ttl)
+    _check_offered(scenario, model, chosen)
+    placement = place_breakpoints(scenario, model, chosen)
+    ttl = placement.marks[0].ttl if placement.marks else chosen
+    strategy = Strategy(
+        scenario.hit_rate,
+        assumed_miss_rate(scenario, model, ttl) if scenario.miss_rate is None else scenario.miss_rate,
+        scenario.keepalive_pings,
+        scenario.stagger,
+        _seconds(scenario, ttl) if ttl.stored else None,
+    )
+    prompt, tariff = _prompt(scenario, model, placement), scenario_tariff(scenario, model, ttl.name)
+    return Plan(scenario, model, ttl, placement.blocks, prompt, _traffic(scenario, model), strategy, tariff)
+
+
+def minimum_tokens(model: Model, override: int | None = None) -> int:
+    """The shortest span that caches: the minimum, rounded up to a whole step."""
+    minimum = model.min_tokens if override is None else override
+    return math.ceil(max(1, minimum) / model.step_tokens) * model.step_tokens
+
+
+def prompt_room(scenario: Scenario, model: Model) -> float:
+    """The longest prompt that leaves room for the output."""
+    return min((model.context_window or math.inf) - scenario.output_tokens, model.max_input_tokens or math.inf)
+
+
+def assumed_miss_rate(scenario: Scenario, model: Model, ttl: Ttl) -> float:
+    batch = model.modes.get("batch") if scenario.batch and not ttl.stored else None
+    return float(max(ttl.miss_rate, (batch and batch.miss_rate) or 0))
+
+
+def _prompt(scenario: Scenario, model: Model, placement: Placement) -> Prompt:
+    opening, room = placement.head + placement.tail, prompt_room(scenario, model)
+    if opening > room:
+        output = f" beside {scenario.output_tokens:,} of output" if scenario.output_tokens else ""
+        problem = (
+            f"a prompt of {opening:,} tokens does not fit {model.name}, which has room for {max(room, 0):,.0f}{output}."
+        )
+        raise InputError("blocks" if scenario.blocks else "prefix_tokens", problem)
+    limits = Limits(
+        minimum_tokens(model, scenario.min_tokens), model.step_tokens, model.max_cached_tokens, model.fresh_tail_tokens
+    )
+    summary, moving = int(min(scenario.summary_tokens, room - opening)), placement.moving
+    return Prompt(
+        head=placement.head,
+        tail=placement.tail,
+        growth=scenario.history_tokens,
+        output=scenario.output_tokens,
+        padding=scenario.padding_tokens,
+        longest_history=max(summary, min(scenario.compact_at or room, room) - opening),
+        summary=summary,
+        breakpoints=tuple(_breakpoint(scenario, mark) for mark in placement.marks if mark.tokens >= limits.minimum),
+        # Each call writes its history anew, so that clock restarts even where hits do not renew.
+        moving=moving
+        and Breakpoint(moving.tokens, moving.ttl.name, Lifetime(_seconds(scenario, moving.ttl)), moving.variation),
+        limits=limits,
+    )
+
+
+def _breakpoint(scenario: Scenario, mark: Mark) -> Breakpoint:
+    ttl, seconds = mark.ttl, _seconds(scenario, mark.ttl)
+    lifetime = Lifetime(seconds) if ttl.renews else Lifetime(seconds, False, ttl.linger, scenario.miss_rate or 0)
+    return Breakpoint(mark.tokens, ttl.name, lifetime, mark.variation)
+
+
+def _seconds(scenario: Scenario, ttl: Ttl) -> float:
+    return scenario.lifetime if scenario.lifetime and ttl.adjustable else float(ttl.lifetime)
+
+
+def _traffic(scenario: Scenario, model: Model) -> Traffic:
+    s, task = scenario, Task(1)
+    if s.calls_per_task > 1:
+        task = Task(s.calls_per_task, s.calls_spread, s.call_gap, s.pause_share, s.pause_median, s.pause_spread)
+    return Traffic(
+        task,
+        s.tasks_per_day,
+        Day(s.active_hours * HOUR, 1 if s.burst_every else s.peak_ratio),
+        s.burst_every,
+        min(s.burst_length, s.burst_every),
+        s.fan_out,
+        Tenants(s.tenants, s.tenant_skew, s.tenant_activity) if s.tenants > 1 else ONE_TENANT,
+        s.prefixes,
+        neighbours=_neighbours(scenario, model) if scenario.beside else (),
+    )
+
+
+def _neighbours(scenario: Scenario, model: Model) -> tuple[Neighbour, ...]:
+    """The other workloads whose calls reach the same cache."""
+    found = []
+    for other in scenario.beside:
+        if (other.model, other.regional, other.prefixes) != (scenario.model, scenario.regional, scenario.prefixes):
+            continue
+        with suppress(InputError):  # it is refused when it is priced itself
+            plan = make_plan(other, model)
+            stable = [point for point in plan.prompt.breakpoints if point.variation == STABLE]
+            if stable and plan.ttl.stored == model.ttl(scenario.ttl).stored:
+                lifetime = stable[-1].lifetime
+                seconds = (lifetime.linger or lifetime.seconds) + pinged_seconds(plan.prompt, plan.strategy)
+                found.append(
+                    Neighbour(plan.traffic, plan.traffic.task.cover(seconds), tuple(point.tokens for point in stable))
+                )
+    return tuple(found)
+
+
+def _check_offered(scenario: Scenario, model: Model, ttl: Ttl) -> None:
+    if scenario.caching not in model.caching_choices:
+        raise InputError("caching", f"on {model.name} it can only be {' or '.join(model.caching_choices)}.")
+    if scenario.lifetime and not ttl.adjustable:
+        raise InputError("lifetime", f"the {ttl.name} TTL of {model.name} has a set length; choose a ttl instead.")
+    if scenario.keepalive_pings and not ttl.pingable:
+        raise InputError("keepalive_pings", f"a ping is not known to renew the {ttl.name} cache of {model.name}.")
+    history = scenario.history_ttl and model.ttl(scenario.history_ttl, "history_ttl")
+    if history and history is not ttl:
+        if not model.mixed_ttls:
+            raise InputError("history_ttl", f"{model.name} takes one TTL for the whole prompt.")
+        if history.lifetime > ttl.lifetime:
+            raise InputError("history_ttl", f"cannot be longer than the prefix's {ttl.name}.")

@@ -1,0 +1,57 @@
+"""The workloads of one product, priced together."""
+
+from typing import NamedTuple
+
+from .bill import Totals
+from .catalog.schema import Catalog
+from .estimate import estimate
+from .result import Estimate, Period
+from .scenario.inputs import InputError, quoted
+from .scenario.workloads import Workloads
+
+
+class Product(NamedTuple):
+    workloads: Workloads
+    results: tuple[Estimate, ...]
+
+    def per(self, period: Period) -> Totals:
+        return Totals.sum(result.per_task.times(tasks) for result, tasks in self.tasks_per(period))
+
+    def cost(self, period: Period) -> float:
+        return sum(result.per_task.cached * tasks for result, tasks in self.tasks_per(period))
+
+    def tasks_per(self, period: Period) -> list[tuple[Estimate, float]]:
+        """How many tasks of each workload fall in the period. A call or a task is the mean one."""
+        if period in ("day", "month"):
+            return [(result, result.tasks_per(period)) for result in self.results]
+        mix = self.tasks_per("day") if self.has_traffic else [(result, 1.0) for result in self.results]
+        whole = sum(tasks * (result.per_task.calls if period == "call" else 1) for result, tasks in mix)
+        return [(result, tasks / whole) for result, tasks in mix]
+
+    def only(self, number: int) -> "Product":
+        return Product((self.workloads[number],), (self.results[number],))
+
+    @property
+    def has_traffic(self) -> bool:
+        return any(result.plan.scenario.tasks_per_day for result in self.results)
+
+    @property
+    def hit_rate(self) -> float:
+        return sum(result.hit_rate * result.per_task.calls * tasks for result, tasks in self.tasks_per("call"))
+
+    @property
+    def read_share(self) -> float:
+        return self.per("call").read_share
+
+
+def estimate_product(workloads: Workloads, catalog: Catalog) -> Product:
+    """The workloads must be `linked`. An error names the workload that cannot be priced."""
+    results = []
+    for workload in workloads:
+        try:
+            results.append(estimate(workload.scenario, catalog))
+        except InputError as error:
+            if len(workloads) == 1:
+                raise
+            raise InputError(error.field, f"in {quoted(workload.name)}, {error.problem}") from None
+    return Product(workloads, tuple(results))

@@ -1,0 +1,168 @@
+"""Every input that moves the bill, in plain words, so that a screenshot stands alone."""
+
+from ...model import Estimate, Model, Scenario
+from ...model.analysis.switching import has_own_values
+from ...model.plan import Plan
+from ...model.scenario.blocks import Block
+from ...model.scenario.units import rounded, show_duration, show_share
+from ..figures import amount, counted, percent, price
+from .caveats import caveats
+from .phrases import joined, shortened
+
+_MOST_BLOCKS_NAMED = 6
+
+
+def assumptions(result: Estimate) -> list[tuple[str, str]]:
+    plan = result.plan
+    facts = [("Model", f"{plan.model.name}, {strategy(plan)}"), *workload(result), ("Prices", price_summary(plan))]
+    return [(name, text) for name, text in (*facts, ("Caveats", " ".join(caveats(result)))) if text]
+
+
+def workload(result: Estimate) -> list[tuple[str, str]]:
+    facts = [("Prompt", prompt(result)), ("Traffic", traffic(result.plan)), ("Tenants", tenants(result.plan))]
+    return [(name, text) for name, text in facts if text]
+
+
+def prompt(result: Estimate) -> str:
+    plan, scenario = result.plan, result.plan.scenario
+    if scenario.blocks:
+        shown = " + ".join(
+            f"{block_tokens(block)} {shortened(block.name, 24)}" for block in plan.blocks[:_MOST_BLOCKS_NAMED]
+        )
+        rest = plan.blocks[_MOST_BLOCKS_NAMED:]
+        sizes = (
+            f"{shown} + {sum(block.tokens for block in rest):,} in {counted(len(rest), 'more block')}"
+            if rest
+            else shown
+        )
+    else:
+        parts = {
+            f"{scenario.prefix_tokens:,} stable prefix": True,
+            f"{scenario.tenant_tokens:,} per tenant": scenario.tenant_tokens,
+            f"{scenario.volatile_tokens:,} changing": scenario.volatile_tokens,
+        }
+        sizes = joined(parts, " + ")
+    limit = f"{scenario.compact_at:,}" if scenario.compact_at else "the context window"
+    parts = {
+        f"{sizes} tokens in, {scenario.output_tokens:,} out": True,
+        "~ marks an estimated count": any(block.estimated for block in plan.blocks),
+        f"history grows {scenario.history_tokens:,} a call": scenario.history_tokens and scenario.calls_per_task > 1,
+        f"at {limit} it is summarised into {plan.prompt.summary:,} ({amount(rounded(result.summaries))} times a task)": result.summaries
+        >= 0.005,
+    }
+    return joined(parts, "; ")
+
+
+def block_tokens(block: Block) -> str:
+    return f"~{block.tokens:,}" if block.estimated else f"{block.tokens:,}"
+
+
+def strategy(plan: Plan) -> str:
+    scenario, ttl, moving = plan.scenario, plan.ttl, plan.prompt.moving
+    if scenario.caching == "off":
+        return "caching off"
+    lifetimes = " then ".join(dict.fromkeys(point.ttl for point in plan.prompt.breakpoints)) or ttl.name
+    cache = f"{lifetimes} cache lifetime (TTL)"
+    if ttl.stored:
+        cache = f"explicit cache rented for {show_duration(plan.lifetime)} at a time"
+    elif ttl.best_effort:
+        cache = f"best-effort cache assumed to last {show_duration(rounded(plan.lifetime, 4))}"
+    parts = {
+        cache: True,
+        "the provider's own breakpoint": scenario.caching == "default",
+        f"{moving and moving.ttl} on the history": moving and moving.ttl != ttl.name,
+        "history not cached": scenario.history_tokens and scenario.calls_per_task > 1 and not moving,
+        f"up to {counted(scenario.keepalive_pings, 'keep-alive ping')}": scenario.keepalive_pings,
+        f"{scenario.padding_tokens:,} tokens of padding": scenario.padding_tokens,
+        "one call sent first": scenario.stagger and scenario.fan_out > 1,
+        f"{percent(plan.strategy.miss_rate)} stray misses": plan.strategy.miss_rate and scenario.hit_rate is None,
+        f"hit rate set to {show_share(scenario.hit_rate or 0)}": scenario.hit_rate is not None,
+        _length_rules(plan): True,
+    }
+    return joined(parts, ", ")
+
+
+def _length_rules(plan: Plan) -> str:
+    model, override = plan.model, plan.scenario.min_tokens
+    parts = {
+        f"minimum {model.min_tokens if override is None else override:,} tokens": True,
+        f"cached in whole steps of {model.step_tokens:,}": model.step_tokens > 1,
+        f"at most {model.max_cached_tokens or 0:,} cached": model.max_cached_tokens,
+        f"the last {model.fresh_tail_tokens:,} never read": model.fresh_tail_tokens,
+    }
+    return joined(parts, ", ")
+
+
+def traffic(plan: Plan) -> str:
+    s, several = plan.scenario, plan.scenario.calls_per_task > 1
+    hours = "round the clock" if s.active_hours == 24 else f"over {amount(s.active_hours)} hours"
+    arrival = f"at random {hours}, " + (
+        f"peaking at {amount(s.peak_ratio)}× the average" if s.peak_ratio > 1 else "with no peak"
+    )
+    if s.burst_every:
+        length = f" of {_duration(min(s.burst_length, s.burst_every))}" if s.burst_length else ""
+        arrival = f"in even bursts{length} every {_duration(s.burst_every)} {hours}"
+    pauses = f"typically {_duration(s.pause_median)}, spread (sigma) {amount(s.pause_spread)}"
+    parts = {
+        f"{counted(s.tasks_per_day, 'task')} a day {arrival}": True,
+        f"{lengths(plan)}, {_duration(s.call_gap)} apart" if several else "1 call each": True,
+        f"{percent(s.pause_share)} of gaps are pauses, {pauses}": several and s.pause_share,
+        f"{s.prefixes:,} replicas or variants, used equally": s.prefixes > 1,
+        f"{s.fan_out:,} tasks start at once (fan-out)": s.fan_out > 1,
+        f"{counted(len(plan.traffic.neighbours), 'other workload')} on the same prefix": plan.traffic.neighbours,
+        f"{counted(s.days_per_month, 'day')} a month": True,
+    }
+    return joined(parts, "; ")
+
+
+def lengths(plan: Plan) -> str:
+    task = plan.traffic.task
+    if not task.spread:
+        return (
+            f"{counted(task.calls, 'call')} each" if task.has_one_length else f"{amount(task.calls)} calls on average"
+        )
+    return f"{amount(task.calls)} calls on average ({implied_lengths(task.length_at(0.5), task.length_at(0.9))})"
+
+
+def implied_lengths(median: int, ninth_decile: int) -> str:
+    half = "half have just 1" if median == 1 else f"half have under {median + 1:,}"
+    return f"{half}, one in ten over {ninth_decile:,}"
+
+
+def tenants(plan: Plan) -> str:
+    s = plan.scenario
+    if s.tenants == 1 or not any(block.varies == "tenant" for block in plan.blocks):
+        return ""
+    sizes = (
+        "of equal size"
+        if s.tenant_skew <= 0.1
+        else f"uneven: the busiest tenth sends {percent(s.tenant_skew)} of tasks"
+    )
+    return f"{s.tenants:,}, {sizes}; each is active in {percent(s.tenant_activity)} of the hours"
+
+
+def price_summary(plan: Plan) -> str:
+    scenario, rates = plan.scenario, plan.tariff.base
+    text = f"{price(rates.input)} input, {price(rates.write[plan.ttl.name])} write, {price(rates.read)} read, {price(rates.output)} output per million tokens"
+    if plan.ttl.stored:
+        text += f", and {price(rates.storage_per_hour)} an hour to store them"
+    adjustments = {
+        f"{percent(plan.off_peak_share)} of calls at off-peak prices": plan.off_peak_share,
+        "your own values": has_own_values(scenario),
+        "the regional surcharge": scenario.regional,
+        "batch pricing": scenario.batch,
+        f"{percent(scenario.discount)} off": scenario.discount,
+    }
+    if applied := joined(adjustments, " and "):
+        text += f", with {applied}"
+    return f"{text}. {price_source(plan.model, scenario)}"
+
+
+def price_source(model: Model, scenario: Scenario) -> str:
+    checked = f" (checked {model.checked_on})" if model.checked_on else ""
+    return f"List prices of {scenario.priced_on}, from {model.source}{checked}"
+
+
+def _duration(seconds: float) -> str:
+    """The middle of a range is seldom a round number."""
+    return show_duration(seconds if seconds % 1 == 0 else rounded(seconds, 3))

@@ -1,0 +1,53 @@
+"""A bill as tables: beside its alternatives, and line by line."""
+
+from ...model import Line, Period, Product
+from .. import palette
+from ..figures import amount, in_one_format, money, percent, price
+from ..table import Table
+
+_KINDS = {
+    "read": "Read from the cache",
+    "write": "Written to the cache",
+    "fresh": "Plain input",
+    "output": "Output",
+    "storage": "Storage (token-hours)",
+    "pings": "Keep-alive pings",
+}
+_PING_TOKENS = {"read": "read", "write": "written", "fresh": "plain input"}
+
+
+def bills(product: Product, period: Period) -> Table:
+    bill = product.per(period)
+
+    def row(label: str, dollars: float) -> list[str]:
+        return [label, money(dollars), percent(dollars / bill.uncached - 1, signed=True) if bill.uncached else ""]
+
+    rows = [
+        ["Uncached", money(bill.uncached), ""],
+        row(f"Cached, {percent(product.hit_rate)} hits", bill.cached),
+        row("Every call reads", bill.all_reads),
+        row("Every call writes (broken prefix)", bill.all_writes),
+    ]
+    return Table(
+        "The bill", ["Bill", f"$ per {period}", "vs uncached"], in_one_format(rows), highlight=1, shows_title=False
+    )
+
+
+def lines(product: Product, period: Period) -> Table:
+    """As on an invoice: tokens times price."""
+    bill = product.per(period).bill.merged()
+    rows = [[_label(line), amount(line.tokens), price(line.price), money(line.dollars)] for line in bill.lines]
+    rows.append(["Cached bill", "", "", money(bill.total)])
+    columns = ["Line", f"Tokens per {period}", "$ per million", f"$ per {period}"]
+    return Table(
+        "The bill, line by line",
+        columns,
+        in_one_format(rows),
+        len(bill.lines),
+        [palette.KINDS[line.kind] for line in bill.lines],
+    )
+
+
+def _label(line: Line) -> str:
+    detail = _PING_TOKENS.get(line.detail, line.detail)
+    return f"{_KINDS[line.kind]}, {detail}" if detail else _KINDS[line.kind]

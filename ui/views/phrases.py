@@ -1,0 +1,42 @@
+"""Small pieces of wording that the views share."""
+
+from collections.abc import Mapping
+
+from ...model import Period, Scenario
+from ...model.catalog.schema import Ttl
+from ..figures import money
+
+
+def joined(parts: Mapping[str, object], separator: str) -> str:
+    """The phrases whose condition holds."""
+    return separator.join(text for text, applies in parts.items() if applies)
+
+
+def per(dollars: float, period: Period) -> str:
+    return f"{money(dollars, brief=True)} a {period}"
+
+
+def between(low: float, high: float) -> str:
+    return f"{money(low, brief=True)} to {money(high, brief=True)}"
+
+
+def comparable_period(scenario: Scenario, period: Period) -> Period:
+    """With no traffic every daily bill is zero, so one task is compared instead."""
+    return period if scenario.tasks_per_day or period == "call" else "task"
+
+
+def ttl_label(ttl: Ttl) -> str:
+    return "automatic" if ttl.best_effort else ttl.name
+
+
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def shortened(name: str, most: int = 40) -> str:
+    """A name that the user gave, cut so that the figures beside it stay in view."""
+    return name if len(name) <= most else name[: most - 1].rstrip() + "…"
+
+
+def named(name: str) -> str:
+    return f"“{shortened(name)}”"

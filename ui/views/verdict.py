@@ -1,0 +1,113 @@
+"""Does caching pay? The answer in a sentence, with its range."""
+
+import math
+
+from ...model import Block, Estimate, Period, Scenario
+from ...model.analysis.review import Review
+from ...model.analysis.unknowns import ESTIMATED_TOKENS, Unknown
+from ...model.scenario.units import rounded
+from ..document import Verdict
+from ..figures import amount, counted, money, percent
+from .phrases import between, named, per
+
+
+def verdict(found: Review, period: Period) -> Verdict:
+    product, result = found.product, found.result
+    bill, is_alone = product.per(period), len(product.results) == 1
+    if not bill.calls:
+        task = product.per("task")
+        alone = f"One task alone would cost {money(task.cached, brief=True)} cached and {money(task.uncached, brief=True)} uncached."
+        return Verdict("With no traffic there is nothing to pay.", alone, is_neutral=True)
+    about = "about " if found.unknowns else ""
+    likely = _likely(found, period)
+    paid = f"{about}{per(bill.cached, period)}{likely}"
+    if is_alone and result.plan.scenario.caching == "off":
+        return Verdict(f"Caching is off: you pay {paid}.", is_neutral=True)
+    if is_alone and not result.caches_anything:
+        return _nothing_cached(result, paid)
+    subject = "Caching" if is_alone else f"Across {len(product.results)} workloads, caching"
+    detail = _hits(result) if is_alone else _forecast(product.hit_rate, product.read_share, "Forecast")
+    if not bill.saving:
+        return Verdict(f"{subject} changes nothing: you pay {paid} either way.", detail, is_neutral=True)
+    both = f"{money(bill.cached, brief=True)}{likely} instead of {money(bill.uncached, brief=True)}"
+    if bill.saving < 0:
+        return Verdict(f"{subject} loses {about}{per(-bill.saving, period)}: you pay {both}.", detail, is_loss=True)
+    ratio = bill.uncached / bill.cached if bill.cached else math.inf
+    gain = f"{amount(ratio)}× cheaper" if 1.5 <= ratio < 1e4 else f"{percent(bill.saving / bill.uncached)} less"
+    ending = f", {gain}" if is_alone and not found.unknowns else ""
+    return Verdict(f"{subject} saves {about}{per(bill.saving, period)}: {both}{ending}.", detail)
+
+
+def _likely(found: Review, period: Period) -> str:
+    if not found.uncertainty:
+        return ""
+    low, high = found.uncertainty.bill(period)
+    return f" ({between(low, high)})" if money(low, brief=True) != money(high, brief=True) else ""
+
+
+def _nothing_cached(result: Estimate, paid: str) -> Verdict:
+    plan = result.plan
+    if plan.prompt.head >= plan.minimum and plan.model.takes_markers:
+        reason = f"No breakpoint has {plan.minimum:,} tokens above it, the least that {plan.model.name} caches."
+        return Verdict(f"Nothing is cached, so you pay {paid}.", reason, is_loss=True)
+    return Verdict(
+        f"Nothing is cached: a {plan.prompt.head:,}-token prefix is too short, so you pay {paid} either way.",
+        f"{plan.model.name} needs at least {plan.minimum:,} tokens. Below that there is no error, no premium and no saving.",
+        is_loss=True,
+    )
+
+
+def _forecast(hit_rate: float, read_share: float, origin: str) -> str:
+    return f"{origin}: {percent(hit_rate)} of calls hit the cache, and {percent(read_share)} of prompt tokens are read from it."
+
+
+def _hits(result: Estimate) -> str:
+    origin = "Forecast for this traffic" if result.plan.scenario.hit_rate is None else "As you set it"
+    hits, even = _forecast(result.hit_rate, result.read_share, origin), result.break_even
+    if even.calls is None or even.hit_rate is None:
+        return f"{hits} No hit rate would make it pay."
+    if not even.hit_rate:
+        return f"{hits} Writes cost no extra, so any hit is a gain."
+    if abs(result.reuse - result.hit_rate) > 0.005:
+        return f"{hits} It breaks even when {percent(even.hit_rate)} of the reusable tokens are read; here {percent(result.reuse)} are."
+    return f"{hits} Break-even is {percent(even.hit_rate)} hits, or {counted(even.calls, 'call')} per write."
+
+
+def worth_measuring(found: Review) -> str:
+    """What the range means, and the one input that would narrow it most."""
+    if not (uncertainty := found.uncertainty):
+        return ""
+    text = "Eight times in ten the bill lies in that range."
+    if money(uncertainty.swing.low, brief=True) == money(uncertainty.swing.high, brief=True):
+        text = "What is uncertain here hardly moves the bill."
+    else:
+        first = uncertainty.unknowns[0]
+        text += f" Most worth measuring: {unknown_label(first, found)}, which alone moves it from {between(*uncertainty.swing)} a month."
+    if uncertainty.refused:
+        text += f" In {percent(uncertainty.refused)} of cases the model cannot run it; those are left out."
+    return text
+
+
+def ranges(found: Review) -> str:
+    return "; ".join(f"{unknown_label(unknown, found)} {_ends(unknown)}" for unknown in found.unknowns)
+
+
+def unknown_label(unknown: Unknown, found: Review) -> str:
+    if unknown.name == ESTIMATED_TOKENS:
+        return "the estimated token counts"
+    label = (Block if unknown.block_name else Scenario).fields()[unknown.name].input.label
+    label = label[0].lower() + label[1:]
+    if unknown.block_name:
+        label += f" of {named(unknown.block_name)}"
+    workloads = found.product.workloads
+    if len(workloads) > 1 and len(places := {place.workload for place in unknown.places}) == 1:
+        label += f" in {named(workloads[places.pop()].name)}"
+    return f"{label} (the catalog's guess)" if unknown.is_guess else label
+
+
+def _ends(unknown: Unknown) -> str:
+    ends = unknown.range.low, unknown.range.high
+    if unknown.name == ESTIMATED_TOKENS:
+        return " to ".join(percent(end - 1, signed=True) for end in ends)
+    field = (Block if unknown.block_name else Scenario).fields()[unknown.name]
+    return " to ".join(field.show(rounded(end, 6)) for end in ends)

@@ -1,0 +1,124 @@
+"""A workspace from the keys of a link or file, of any version."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ...model import Catalog, InputError, Scenario
+from ...model.scenario.inputs import LONGEST_TEXT, quoted
+from ...model.scenario.workloads import MOST_WORKLOADS, Workload, Workloads, linked
+from . import version1
+from .keys import (
+    BASELINE,
+    NAME,
+    SELECTED,
+    SHARES_PREFIX,
+    VERSION,
+    Flat,
+    is_prefix_key,
+    normal_keys,
+    split_numbered,
+    with_flat_workloads,
+)
+from .salvage import read_blocks, read_scenario, salvage
+from .view import View
+from .workspace import Workspace
+
+MOST_KEYS = 8000
+_TRUTH = Scenario.fields()["batch"]._replace(name=SHARES_PREFIX)
+
+
+def read_flat(
+    flat: Mapping[str, Any], catalog: Catalog, stand_in: Scenario, flags: Mapping[str, str] | None = None
+) -> tuple[Workspace, list[InputError]]:
+    """Keeps every good value and names each bad one. `stand_in` supplies required inputs that are bad or missing.
+
+    `flags` win in every workload, and leave the baseline as it is.
+    """
+    problems: list[InputError] = []
+    keys, flags = with_flat_workloads(normal_keys(flat), problems), dict(flags or {})
+    if len(keys) > MOST_KEYS:
+        return Workspace.of(stand_in), [InputError("scenario", f"has more than {MOST_KEYS:,} keys.")]
+    if (version := str(keys.pop("version", "1")).strip()) not in ("1", VERSION):
+        problems.append(
+            InputError("version", f"{quoted(version)} is not known to this release, which reads 1 and {VERSION}.")
+        )
+    shown = {name: source.pop(name) for source in (keys, flags) for name in View.fields() if name in source}
+    view, selected = salvage(shown, View(), problems), keys.pop(SELECTED, "1")
+    before = {key.removeprefix(BASELINE): keys.pop(key) for key in list(keys) if key.startswith(BASELINE)}
+    second_prompt: dict[str, Flat] = {}
+    if version1.has_two_prompts(version, keys):
+        keys, second_prompt = split_numbered(keys, "block")
+
+    workloads = _read_workloads(_with_flags(keys, flags), catalog, stand_in, problems)
+    workspace = Workspace(workloads, view, selected=_position(selected, len(workloads), problems))
+    if before:
+        own: list[InputError] = []
+        earlier = {
+            key: value for key, value in (flags | keys | before).items() if key in keys | before or _is_required(key)
+        }
+        kept = {key: value for key, value in earlier.items() if before.get(key) != ""}
+        workspace = workspace._replace(baseline=_read_workloads(kept, catalog, workspace.scenario, own))
+        named = {error.args for error in problems}
+        problems += [InputError(BASELINE + error.field, error.problem) for error in own if error.args not in named]
+    if second_prompt:
+        workspace = workspace._replace(
+            other_prompt=version1.on_blocks(workspace.scenario, read_blocks(second_prompt, problems))
+        )
+    return workspace, problems
+
+
+def _is_required(name: str) -> bool:
+    return name in Scenario.fields() and Scenario.fields()[name].required
+
+
+def _with_flags(keys: Flat, flags: Flat) -> Flat:
+    return {
+        key: flags.get(key.partition(".")[2], value) if key.startswith("workload") else value
+        for key, value in keys.items()
+    } | flags
+
+
+def _read_workloads(keys: Flat, catalog: Catalog, stand_in: Scenario, problems: list[InputError]) -> Workloads:
+    top, groups = split_numbered(keys, "workload")
+    if not groups:
+        return (Workload(read_scenario(top, catalog, stand_in, problems)),)
+    if len(groups) > MOST_WORKLOADS:
+        problems.append(InputError("workloads", f"there can be at most {MOST_WORKLOADS}."))
+    workloads: list[Workload] = []
+    for prefix, own in list(groups.items())[:MOST_WORKLOADS]:
+        found: list[InputError] = []
+        name = _name(own.pop(NAME, ""), [workload.name for workload in workloads], found)
+        has_own_prefix = any(map(is_prefix_key, own))
+        try:
+            shares = _TRUTH.clean(own.pop(SHARES_PREFIX, not has_own_prefix))
+        except InputError as error:
+            shares = not has_own_prefix
+            found.append(error)
+        inherited = {key: value for key, value in top.items() if not (has_own_prefix and is_prefix_key(key))}
+        workloads.append(Workload(read_scenario(inherited | own, catalog, stand_in, found), name, shares))
+        for problem in found:
+            is_shared = problem.field in top and problem.field not in own
+            named = problem if is_shared else InputError(prefix + problem.field, problem.problem)
+            if all(named.args != earlier.args for earlier in problems):
+                problems.append(named)
+    return linked(workloads)
+
+
+def _name(given: Any, taken: list[str], problems: list[InputError]) -> str:
+    name, numbered = str(given).strip(), f"Workload {len(taken) + 1}"
+    if name in taken or len(name) > LONGEST_TEXT or not isinstance(given, str):
+        problems.append(
+            InputError(NAME, f"{quoted(given)} is not a name of its own, of at most {LONGEST_TEXT} characters.")
+        )
+        name = ""
+    while not name and numbered in taken:
+        numbered += " (2)"
+    return name or numbered
+
+
+def _position(selected: Any, workloads: int, problems: list[InputError]) -> int:
+    numbers = [str(number) for number in range(1, workloads + 1)]
+    if selected in numbers:
+        return numbers.index(selected)
+    problems.append(InputError(SELECTED, f"{quoted(selected)} is not the number of a workload, from 1 to {workloads}."))
+    return 0

@@ -1,0 +1,40 @@
+"""Workloads as flat keys. What they all have in common is written once."""
+
+from ...model.scenario.scenario import SHORT_PROMPT
+from ...model.scenario.workloads import Workloads
+from .keys import NAME, SHARES_PREFIX, is_prefix_key, under
+
+
+def write_workloads(workloads: Workloads) -> dict[str, str]:
+    texts = [workload.scenario.as_text() for workload in workloads]
+    if len(workloads) == 1 and not workloads[0].name:
+        return texts[0]
+    has_blocks = any(workload.scenario.blocks for workload in workloads)
+    flat = {
+        key: value
+        for key, value in texts[0].items()
+        if all(text.get(key) == value for text in texts)
+        and not is_prefix_key(key)
+        and not (has_blocks and key in SHORT_PROMPT)
+    }
+    # The usual way to share a prefix is to take it from the top level. Any other sharing is spelled out.
+    sizes = [
+        text.get("prefix_tokens") for text, workload in zip(texts, workloads, strict=True) if workload.shares_prefix
+    ]
+    if not has_blocks and sizes and sizes[0] and len(set(sizes)) == 1:
+        flat["prefix_tokens"] = sizes[0]
+    top = dict(flat)
+    for number, (workload, text) in enumerate(zip(workloads, texts, strict=True), 1):
+        own = {key: value for key, value in text.items() if key not in top}
+        if not workload.shares_prefix and "prefix_tokens" in top:
+            own["prefix_tokens"] = text["prefix_tokens"]
+        elif workload.shares_prefix and "prefix_tokens" not in top:
+            own[SHARES_PREFIX] = "true"
+        flat |= under(f"workload{number}.", {NAME: workload.name} | own)
+    return flat
+
+
+def differences(flat: dict[str, str], other: dict[str, str]) -> dict[str, str]:
+    """What turns `flat` into `other`. An empty value removes a key. It is never empty, so that a baseline is seen."""
+    changed = {key: other.get(key, "") for key in flat | other if flat.get(key) != other.get(key)}
+    return changed or {"model": other.get("model", "")}
