@@ -58,7 +58,9 @@ def tool_part(path: str, tool: Any) -> Part:
 
 def block_part(path: str, section: Section, role: str, block: Any) -> Part:
     if isinstance(block, str):
-        return Part(path, section, Kind.TEXT, role, block, block)
+        return Part(path, section, Kind.TOOL_RESULT if role == "tool" else Kind.TEXT, role, block, block)
+    if isinstance(block, dict) and block.keys() <= {"type", "text"}:  # most blocks, and quickly
+        return block_part(path, section, role, text_of(block))
     text, names = text_of(block), _names(block)
     kind = next((BLOCK_KINDS[name] for name in names if name in BLOCK_KINDS), Kind.TEXT)
     if role == "tool":
@@ -95,6 +97,8 @@ def is_image(block: dict[str, Any]) -> bool:
 
 
 def has_citations(block: dict[str, Any]) -> bool:
+    if "citations" not in block and "document" not in block:
+        return False
     return any(find(block, path)[1] is True for path in ("citations.enabled", "document.citations.enabled"))
 
 

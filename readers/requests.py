@@ -122,6 +122,11 @@ def _likeliest_api(body: Body) -> Api:
 def _request(body: Body, api: Api, name: str) -> Request:
     if any(isinstance(value, list) and len(value) > MOST_MESSAGES for value in body.values()):
         raise InputError(name, f"has more than {MOST_MESSAGES:,} messages or tools.")
+    if (
+        sum(len(objects(message.get("content"))) for message in objects(body.get("messages") or body.get("input")))
+        > MOST_MESSAGES
+    ):
+        raise InputError(name, f"has more than {MOST_MESSAGES:,} content blocks.")
     try:
         return _read(body, api)
     except RecursionError:
@@ -177,9 +182,14 @@ def _fault(body: Body, api: Api) -> str:
 def _settings(body: Body, api: Api, path: str, messages: Any) -> dict[str, Setting]:
     found = {name: _first_of(body, paths) for name, paths in api.settings.items()}
     settings = {name: Setting(where, _setting_text(value)) for name, (where, value) in found.items()}
+    attachments = [
+        (where, block)
+        for where, message in items(messages, path)
+        for block in nested_blocks(message)
+        if "text" not in block
+    ]
     for name, is_present in (("images", is_image), ("citations", has_citations)):
-        places = (where for where, message in items(messages, path) if any(map(is_present, nested_blocks(message))))
-        place = next(places, None)
+        place = next((where for where, block in attachments if is_present(block)), None)
         settings[name] = Setting(place or path, "on" if place else "")
     return settings
 
