@@ -37,7 +37,7 @@ platforms:
       rate_limit:  # AWS's burndown rates, second-hand
         counts_reads: false
         output_weight: 10
-        note: Output draws on the same quota. Where AWS lists no weight for a model, that of its generation is assumed.
+        note: Where AWS lists no weight for a model, that of its generation is assumed.
       notes: ["Routing between regions can add writes, which this leaves out."]
     groups:
       - shared:

@@ -221,8 +221,11 @@ class Model(_Facts, kw_only=True):
         first = self.usd_per_mtok[0].start
         return sorted({*(prices.start for prices in self.usd_per_mtok), *(day for day in later if day > first)})
 
+    def is_on_sale(self, day: date) -> bool:
+        return self.usd_per_mtok[0].start <= day < (self.retires_on or date.max)
+
     def is_current(self, day: date) -> bool:
-        return self.listed and self.usd_per_mtok[0].start <= day < (self.retires_on or date.max)
+        return self.listed and self.is_on_sale(day)
 
     def prices_on(self, day: date) -> DatedPrices:
         for prices in reversed(self.usd_per_mtok):

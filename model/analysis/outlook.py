@@ -1,0 +1,84 @@
+"""What lies ahead of a product: more traffic, dated changes of price, retirements and rate limits."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+from typing import Literal, NamedTuple
+
+from ..catalog.schema import Catalog, DatedPrices, Model
+from ..product import Product, estimate_product
+from ..scenario.inputs import InputError
+from ..scenario.workloads import with_scenarios
+from .advice import Option, recommend_on
+from .rate_limits import Load, peak_loads
+
+MULTIPLES = (1, 3, 10)
+HORIZON = timedelta(days=365)
+
+
+class Growth(NamedTuple):
+    """More tasks a day, from the same tenants and in the same hours."""
+
+    multiple: int
+    as_set_up: Product
+    advised: Product  # with what is recommended at this traffic
+    recommended: tuple[Option, ...]  # for each workload
+    holds: tuple[bool, ...]  # whether that is today's recommendation
+
+
+class Change(NamedTuple):
+    day: date
+    kind: Literal["price", "retirement", "notice"]
+    model: Model
+    before: DatedPrices
+    after: DatedPrices
+    product: Product | None  # for a price: today's traffic at that day's prices
+
+
+class Outlook(NamedTuple):
+    product: Product
+    growth: list[Growth]  # empty where there is no traffic
+    changes: list[Change]
+    loads: list[Load]
+
+
+def outlook(product: Product, catalog: Catalog) -> Outlook:
+    changes = sorted(_changes(product, catalog), key=lambda change: change.day)
+    return Outlook(product, _growth(product, catalog), changes, peak_loads(product))
+
+
+def _growth(product: Product, catalog: Catalog) -> list[Growth]:
+    found: list[Growth] = []
+    scenarios = [result.plan.scenario for result in product.results]
+    for multiple in MULTIPLES if product.has_traffic else ():
+        try:
+            grown = [scenario.replace(tasks_per_day=scenario.tasks_per_day * multiple) for scenario in scenarios]
+        except InputError:  # more tasks than a scenario can hold
+            break
+        as_set_up = estimate_product(with_scenarios(product.workloads, grown), catalog)
+        best = tuple(recommend_on(each.plan.scenario, each.plan.model).recommended for each in as_set_up.results)
+        advised = estimate_product(with_scenarios(product.workloads, (option.scenario for option in best)), catalog)
+        today = found[0].recommended if found else best
+        holds = tuple(then.name == now.name for then, now in zip(best, today, strict=True))
+        found.append(Growth(multiple, as_set_up, advised, best, holds))
+    return found
+
+
+def _changes(product: Product, catalog: Catalog) -> Iterator[Change]:
+    plans = {result.plan.model.id: result.plan for result in product.results}
+    for plan in plans.values():
+        model, today = plan.model, plan.scenario.priced_on
+        dated: list[tuple[date | None, Literal["price", "retirement", "notice"]]] = [
+            *((prices.start, "price") for prices in model.usd_per_mtok),
+            (model.retires_on, "retirement"),
+            (model.coming.on if model.coming else None, "notice"),
+        ]
+        for day, kind in dated:
+            if day and timedelta(0) < day - today <= HORIZON:
+                repriced = _priced_on(product, day, catalog) if kind == "price" else None
+                yield Change(day, kind, model, model.prices_on(day - timedelta(1)), model.prices_on(day), repriced)
+
+
+def _priced_on(product: Product, day: date, catalog: Catalog) -> Product:
+    scenarios = (result.plan.scenario for result in product.results)
+    later = (each.replace(priced_on=max(each.priced_on, date.fromordinal(day.toordinal()))) for each in scenarios)
+    return estimate_product(with_scenarios(product.workloads, later), catalog)

@@ -1,0 +1,170 @@
+"""Growth, dated changes and rate limits, as sections behind the calculator's answer and as JSON."""
+
+from typing import Any
+
+from ...model import Model, Period
+from ...model.analysis.outlook import Change, Growth, Outlook
+from ...model.analysis.rate_limits import Load
+from ...model.catalog.schema import DatedPrices
+from ..document import Note, Part, Section
+from ..figures import Figure, amount, in_one_format, money, price
+from ..table import Table
+from .advice import describe
+from .phrases import named, per, sentence_case
+
+
+def sections(found: Outlook, period: Period) -> list[Section]:
+    period = "day" if period == "day" else "month"  # the bill of one call or task does not show growth
+    ahead = [*_growth(found.growth, period), _changes(found, period)]
+    limits = [Section("Rate limits", _limits(found))] if found.loads else []
+    return [Section("Growth and the year ahead", ahead), *limits]
+
+
+def as_json(found: Outlook) -> dict[str, Any]:
+    return {
+        "growth": [
+            {
+                "multiple": each.multiple,
+                "uncached_per_month": each.as_set_up.per("month").uncached,
+                "cached_per_month": each.as_set_up.cost("month"),
+                "advised_per_month": each.advised.cost("month"),
+                "recommended": [option.name for option in each.recommended],
+                "advice_holds": all(each.holds),
+            }
+            for each in found.growth
+        ],
+        "changes": [
+            {
+                "on": str(each.day),
+                "kind": each.kind,
+                "model": each.model.id,
+                "what": _what(each),
+                "cached_per_month": each.product.cost("month") if each.product else None,
+            }
+            for each in found.changes
+        ],
+        "rate_limits": [
+            {
+                "model": load.model.id,
+                "counts_reads": load.model.rate_limit.counts_reads,
+                "calls_per_minute": load.calls,
+                "uncached_tokens_per_minute": load.uncached,
+                "cached_tokens_per_minute": load.cached,
+                "of_which_output": load.of_output,
+                "calls_per_minute_on_one_prefix": load.on_one_prefix,
+                "overflows": load.overflows,
+            }
+            for load in found.loads
+        ],
+    }
+
+
+def _growth(growth: list[Growth], period: Period) -> list[Part]:
+    if len(growth) < 2:
+        return []
+    rows = [
+        [
+            "Today" if each.multiple == 1 else f"{each.multiple}× the tasks",
+            money(each.as_set_up.per(period).uncached),
+            money(each.as_set_up.cost(period)),
+            money(each.advised.cost(period)),
+            _advice(each),
+        ]
+        for each in growth
+    ]
+    columns = ["Traffic", f"No caching, a {period}", "As set up", "As recommended", "Recommendation"]
+    turn = next((each for each in growth if not all(each.holds)), None)
+    if turn:
+        answer = f"The recommendation changes by {turn.multiple} times today's traffic."
+    else:
+        answer = f"The recommendation holds at {growth[-1].multiple} times today's traffic."
+    assumed = "The added tasks come from the same tenants, in the same hours."
+    return [Note(f"{answer} {assumed}"), Table("Growth", columns, in_one_format(rows), shows_title=False)]
+
+
+def _advice(growth: Growth) -> str:
+    if growth.multiple > 1 and all(growth.holds):
+        return "The same"
+    if len(growth.recommended) == 1:
+        return sentence_case(describe(growth.recommended[0]))
+    each = zip(growth.as_set_up.workloads, growth.recommended, growth.holds, strict=True)
+    turned = [f"{named(workload.name)}: {describe(option)}" for workload, option, holds in each if not holds]
+    return "; ".join(turned) or "As above"
+
+
+def _changes(found: Outlook, period: Period) -> Note:
+    if not found.changes:
+        return Note("The catalog knows of no price change or retirement in the next year.")
+    items = []
+    for change in found.changes:
+        text = f"{change.day}: {_what(change)}"
+        if change.product and found.product.has_traffic:
+            now = money(found.product.cost(period), brief=True)
+            text += f" Today's traffic then costs {per(change.product.cost(period), period)}, against {now} now."
+        items.append(text)
+    return Note("In the next year:", any(change.kind != "notice" for change in found.changes), items)
+
+
+def _what(change: Change) -> str:
+    model = change.model
+    if change.kind == "retirement":
+        return f"{model.name} retires."
+    if change.kind == "notice" and model.coming:
+        return f"{model.coming.what}."
+    before, after = _by_name(change.before, model), _by_name(change.after, model)
+    moved = [f"{name} from {price(old)} to {price(after[name])}" for name, old in before.items() if old != after[name]]
+    if not moved:
+        return f"{model.name} changes its long-context or off-peak prices."
+    return f"{model.name} changes its prices per million tokens: {', '.join(moved)}."
+
+
+def _by_name(prices: DatedPrices, model: Model) -> dict[str, float]:
+    found = {"input": prices.input, "output": prices.output, "reads": prices.read}
+    for name, ttl in model.ttls.items():
+        if any(name in each.write for each in model.usd_per_mtok):
+            found["writes" if ttl.best_effort else f"{name} writes"] = prices.write.get(name, prices.input)
+    return found | {"an hour's storage": prices.storage_per_hour or 0}
+
+
+def _limits(found: Outlook) -> list[Part]:
+    rows = [[load.model.name, amount(load.calls), _tokens(load.uncached), _with_caching(load)] for load in found.loads]
+    columns = ["In the busiest minute", "Calls", "Tokens counted, no caching", "With caching"]
+    parts: list[Part] = [Table("Rate limits", columns, rows, shows_title=False)]
+    parts += [Note(_overflow(load), is_warning=True) for load in found.loads if load.overflows]
+    parts += [Note(_rule(load)) for load in found.loads]
+    scenarios = [result.plan.scenario for result in found.product.results]
+    if any(scenario.batch for scenario in scenarios):
+        parts.append(Note("Batch calls have limits of their own, and are left out."))
+    if sum(not scenario.batch for scenario in scenarios) > len(found.loads):
+        parts.append(Note("Workloads on one model share its limit, and are taken to peak together."))
+    return parts
+
+
+def _tokens(count: float) -> Figure:
+    return Figure(amount(float(f"{count:.3g}")), count)
+
+
+def _with_caching(load: Load) -> Figure:
+    if load.model.rate_limit.counts_reads is None and load.if_reads_are_free < load.cached:
+        return Figure(f"{_tokens(load.if_reads_are_free)} to {_tokens(load.cached)}", load.cached)
+    return _tokens(load.cached)
+
+
+def _rule(load: Load) -> str:
+    name, rule = load.model.name, load.model.rate_limit
+    text = {
+        True: f"On {name}, cache reads count against the limit on input tokens, so caching frees none of it.",
+        False: f"On {name}, fresh and written tokens count against the limit, and cache reads do not.",
+        None: f"Whether cache reads count against the limit on {name} is not known, so both ends are shown.",
+    }[rule.counts_reads]
+    if load.of_output:
+        text += f" Each output token counts as {amount(rule.output_weight)}, which makes {_tokens(load.of_output)} of both figures."
+    return f"{text} {rule.note}".strip()
+
+
+def _overflow(load: Load) -> str:
+    return (
+        f"At the peak, {amount(load.on_one_prefix)} calls a minute share one prefix on {load.model.name}. "
+        f"Above about {load.model.rate_limit.requests_per_prefix}, calls can overflow to machines that do not hold it, "
+        "and miss. No rate is published: measure yours, and enter it as stray misses."
+    )
