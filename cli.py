@@ -19,6 +19,7 @@ COMMANDS = {
     "advise": "Rank the caching strategies that the model offers.",
     "report": "Write a one-page card, Markdown or CSV.",
     "diff": "Tell how much of the second of two requests the cache serves. Exits 1 if it departs from the first.",
+    "check": "Print the bill before and after a change as Markdown. Exits 1 past a limit.",
     "audit": "Price real usage, find where it leaks, and replay it on other TTLs.",
 }
 

@@ -34,7 +34,7 @@ def test_flags_win_over_a_file_or_a_link():
 def test_it_prints_the_table():
     out = command("estimate", AGENT_FILE, "--priced-on", DAY, "--period", "day").out
     assert out.startswith("Caching saves $64,800 a day")
-    assert "$90,000.00" in out
+    assert "$90,000" in out
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

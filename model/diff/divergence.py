@@ -54,11 +54,14 @@ def first_divergence(first: Rendered, second: Rendered) -> Divergence | None:
     texts = [each.text if each else "" for each in (before, after)]
     if part.kind is Kind.SETTING or texts[0] == texts[1]:
         texts = [f"{each.label}: {each.text or 'unset'}" if each else "" for each in (before, after)]
+    change = _change(before, after, place, first, second)
+    if change in ("tool order", "tool set"):
+        texts = [", ".join(_tool_names(side)) for side in (first, second)]
     is_comparable = before and after and old.label == new.label
     shared = share_of(new.text[: shared_start(old.text, new.text)], new) if is_comparable else 0
     return Divergence(
         new.path if after else second.request.paths["tools" if old.kind is Kind.WEB_TOOL else old.section],
-        _change(before, after, place, first, second),
+        change,
         place,
         excerpt(*texts),
         position,
@@ -75,6 +78,10 @@ def _identity(part: Part) -> tuple[str, str, str]:
 def _rank(part: Part) -> tuple[int, int]:
     order = {Kind.SETTING: 0, Kind.HELD: 1, Kind.WEB_TOOL: 2 if part.section == "system" else 3}
     return ("tools", "system", "messages").index(part.section), order.get(part.kind, 3)
+
+
+def _tool_names(rendered: Rendered) -> list[str]:
+    return [part.label for part in rendered.parts if part.section == "tools" and part.kind is not Kind.SETTING]
 
 
 def _is_web_toggle(part: Part) -> bool:
@@ -99,8 +106,7 @@ def _change(before: Part | None, after: Part | None, place: Place, first: Render
     if part.kind in (Kind.SETTING, Kind.HELD) or _is_web_toggle(part):
         return "model switch" if part.label == MODEL else "setting"
     if part.section == "tools":
-        old, new = (sorted(each.label for each in side.parts if each.section == "tools") for side in (first, second))
-        if old != new:
+        if sorted(_tool_names(first)) != sorted(_tool_names(second)):
             return "tool set"
         if before and after and before.label != after.label:
             return "tool order"

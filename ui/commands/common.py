@@ -33,8 +33,11 @@ def read_input(options: Namespace, name: str, limit: int) -> tuple[str, bytes]:
 
 def read_value(options: Namespace, name: str, like: Field) -> Any:
     """An option that is written like one of the inputs, or None if it is not given."""
+    given = getattr(options, name)
+    if given is not None and not given.strip():  # as from an unset variable, which must not switch a gate off
+        raise InputError(name, f"is empty. Give {like.expected}.")
     try:
-        return None if getattr(options, name) is None else like.clean(getattr(options, name))
+        return None if given is None else like.clean(given)
     except InputError as error:
         raise InputError(name, error.problem) from None
 

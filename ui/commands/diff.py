@@ -4,12 +4,15 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from ...model import InputError, Scenario
+from ...model.diff.changing_text import Rate
 from ...model.diff.comparison import Comparison, Outcome, compare_requests
+from ...model.diff.pair_cost import PairCost, can_price, price_pair
 from ...readers.requests import MOST_BYTES, read_pair
 from .. import sources
-from ..views import diff_text
+from ..views import diff_text, prompt_text
 from ..workspace import View
 from .common import print_document, print_json, read_input, read_value
+from .scenario_arguments import add_workload, read_traffic
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,6 +21,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("second", metavar="B.json", help="the request after it")
     parser.add_argument("--model", help="the model of bodies that name none, or none that the catalog knows")
     parser.add_argument("--reported-tokens", metavar="TOKENS", help=View.fields()["reported_tokens"].input.help)
+    parser.add_argument("--scenario", metavar="SCENARIO", help="a YAML file or link whose traffic puts it in dollars")
+    add_workload(parser)
+    parser.add_argument(
+        "--changes-every", choices=[rate.value for rate in prompt_text.RATES], help="how often what differs changes"
+    )
     parser.add_argument(
         "--prefix-only", action="store_true", help="exit 0 if they differ only behind the cached prefix"
     )
@@ -29,11 +37,15 @@ def run(options: Namespace) -> int:
     first, second = read_pair(*(read_input(options, name, MOST_BYTES) for name in (options.first, options.second)))
     floor = read_value(options, "min_read_share", like=Scenario.fields()["hit_rate"])
     reported = read_value(options, "reported_tokens", like=View.fields()["reported_tokens"])
-    found = compare_requests(first, second, catalog, reported, catalog[options.model] if options.model else None)
+    scenario = read_traffic(options, second) if options.scenario else None
+    assumed = options.model or (scenario.model if scenario and not second.model.value else None)
+    found = compare_requests(first, second, catalog, reported, catalog[assumed] if assumed else None)
+    rate = Rate(options.changes_every) if options.changes_every else None
+    cost = price_pair(found, scenario, catalog, rate) if scenario and can_price(found) else None
     if options.json:
-        print_json(_as_json(found))
+        print_json(_as_json(found, cost))
     else:
-        print_document(diff_text.document(found))
+        print_document(diff_text.document(found, cost))
 
     if found.outcome is Outcome.REJECTED:
         return 1
@@ -44,7 +56,7 @@ def run(options: Namespace) -> int:
     return int(not found.is_intact if options.prefix_only else bool(found.divergence))
 
 
-def _as_json(found: Comparison) -> dict[str, Any]:
+def _as_json(found: Comparison, cost: PairCost | None) -> dict[str, Any]:
     divergence, read = found.divergence, found.reading.read
     return {
         "read_share": found.read_share,
@@ -53,7 +65,7 @@ def _as_json(found: Comparison) -> dict[str, Any]:
         "cause": found.cause,
         "change": divergence and divergence.change,
         "prefix_intact": found.is_intact,
-        "verdict": diff_text.verdict(found).text,
+        "verdict": diff_text.verdict(found, cost).text,
         "api": found.second.request.api,
         "model": found.model and found.model.id,
         "excerpt": divergence and divergence.excerpt,
@@ -62,5 +74,17 @@ def _as_json(found: Comparison) -> dict[str, Any]:
             "matching": round(found.matching_tokens),
             "cacheable": round(found.reading.cacheable),
             "read": None if read is None else round(read),
+        },
+        "per_month": cost
+        and {
+            "verdict": diff_text.cost_verdict(found, cost).text,
+            "as_sent": cost.as_sent.per_month.cached,
+            "repaired": cost.repaired and cost.repaired.per_month.cached,
+            "uncached": cost.as_sent.per_month.uncached,
+            "saving": cost.saving,
+            "cost_of_change": cost.cost_of_change,
+            "changes_every": cost.rate and cost.rate.value,
+            "scenario": cost.as_sent.plan.scenario.as_text(),
+            "repaired_scenario": cost.repaired and cost.repaired.plan.scenario.as_text(),
         },
     }

@@ -1,13 +1,37 @@
 """A SCENARIO on the command line: a file or link, with flags on top."""
 
 from argparse import SUPPRESS, Action, ArgumentParser, Namespace
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...model import InputError, Scenario
+from ...model.analysis.switching import PRICE_OVERRIDES, STRATEGY_INPUTS
+from ...model.diff.changing_text import MOST_SUSPECTS
+from ...model.diff.pieces import overridden
+from ...model.diff.prompt_cost import PricedPrompt, price_prompt
+from ...model.diff.request import Request
+from ...model.scenario.inputs import quoted
 from ...model.scenario.yaml_text import MOST_BYTES, read_mapping
+from ...readers import requests
 from .. import sources
 from ..workspace import View, Workspace, query_of, read_flat
+from ..workspace.keys import Flat, is_prefix_key, normal_keys
 from .common import read_input
+
+_AFTER_THE_REQUEST = (
+    "ttl",
+    "lifetime",
+    "miss_rate",
+    "cache_history",
+    "batch",
+    "regional",
+    *STRATEGY_INPUTS,
+    *PRICE_OVERRIDES,
+)
+
+
+class Sources(NamedTuple):
+    workspace: Workspace
+    prompt: PricedPrompt | None  # of `--request`
 
 
 class _Source(Action):
@@ -39,6 +63,14 @@ def add_scenario(parser: ArgumentParser, *view_inputs: str) -> None:
         metavar="SCENARIO",
         help="a YAML file, a shared link, or - for standard input; flags win over it",
     )
+    parser.add_argument(
+        "--request", metavar="FILE", help="a request body, tool definitions or a text; - for standard input"
+    )
+    parser.add_argument(
+        "--reported-tokens", metavar="TOKENS", help="the provider's count for that request, cached tokens included"
+    )
+    parser.add_argument("--fixed-text", action="store_true", help="take none of its dates, times and ids to change")
+    add_workload(parser)
     group = parser.add_argument_group("inputs")
     for field in [*Scenario.fields().values(), *map(View.fields().__getitem__, view_inputs)]:
         flag, explained = field.name.replace("_", "-"), field.input.help.replace("%", "%%")
@@ -51,23 +83,103 @@ def add_scenario(parser: ArgumentParser, *view_inputs: str) -> None:
             group.add_argument(f"--{flag}", metavar="|".join(field.choices) or "VALUE", help=explained)
 
 
+def add_workload(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--workload", metavar="NAME", help="whose request it is, where the scenario has several workloads"
+    )
+
+
 def read_workspace(options: Namespace) -> Workspace:
-    """From a file or link, with flags on top. The first bad value stops the command."""
-    flags = {
-        name: value for name in Scenario.fields() | View.fields() if (value := getattr(options, name, None)) is not None
-    }
-    workspace = _workspace(options, options.scenario or "", flags)
-    baseline = getattr(options, "baseline", None)
-    return workspace._replace(baseline=_workspace(options, baseline, {}).workloads) if baseline else workspace
+    """From a file or link, with a request's prompt and then flags on top. The first bad value stops the command."""
+    return read_sources(options).workspace
 
 
-def _workspace(options: Namespace, source: str, flags: dict[str, str]) -> Workspace:
-    flat: dict[str, Any] = {}
+def read_sources(options: Namespace) -> Sources:
+    flat, flags = read_keys(options, options.scenario), flags_of(options)
+    found = with_request(options, flat, flags, options.request, reported=options.reported_tokens)
+    if baseline := getattr(options, "baseline", None):
+        before = _workspace(read_keys(options, baseline), {})
+        return found._replace(workspace=found.workspace._replace(baseline=before.workloads))
+    return found
+
+
+def read_traffic(options: Namespace, request: Request) -> Scenario:
+    """The scenario that a pair of requests is priced in. It may leave the prompt and the model to them."""
+    return _for_request(options, read_keys(options, options.scenario), {}, request).scenario
+
+
+def address_of(source: str | None) -> str:
+    """Where links should lead: to the app that the scenario's own link came from."""
+    is_link = source and source.startswith(("http://", "https://"))
+    return source.partition("?")[0] if source and is_link else sources.LOCAL_ADDRESS
+
+
+def flags_of(options: Namespace) -> dict[str, str]:
+    names = [*Scenario.fields(), *View.fields().keys() - {"reported_tokens"}]
+    return {name: value for name in names if (value := getattr(options, name, None)) is not None}
+
+
+def read_keys(options: Namespace, source: str | None) -> Flat:
+    if not source:
+        return {}
     if "=" in source and ("?" in source or "&" in source):
-        flat = query_of(source)
-    elif source:
-        name, data = read_input(options, source, MOST_BYTES)
-        flat = read_mapping(data, name)
+        return query_of(source)
+    name, data = read_input(options, source, MOST_BYTES)
+    return read_mapping(data, name)
+
+
+def with_request(
+    options: Namespace, flat: Flat, flags: dict[str, str], path: str | None, reported: str | None = None
+) -> Sources:
+    if not path:
+        if reported:
+            raise InputError("reported_tokens", "is the size of a --request, and none is given.")
+        return Sources(_workspace(flat, flags), None)
+    catalog, (name, data) = sources.catalog(), read_input(options, path, requests.MOST_BYTES)
+    request = requests.read_prompt(name, data)
+    for flag in flags.keys() & ({"prefix_tokens", "volatile_tokens"} if request.api else {"prefix_tokens"}):
+        raise InputError(flag, f"cannot be set, as {name} gives it.")
+    # These depend on the model, which the request may change, or must win over its markers.
+    late = {flag: value for flag, value in flags.items() if flag in _AFTER_THE_REQUEST}
+    workspace = _for_request(options, flat, {flag: flags[flag] for flag in flags.keys() - late.keys()}, request)
+    workspace = workspace.with_workloads(
+        tuple(
+            each
+            if number == workspace.selected
+            else each._replace(scenario=overridden(each.scenario, catalog[each.scenario.model], late))
+            for number, each in enumerate(workspace.workloads)
+        )
+    )
+    priced = price_prompt(
+        name,
+        request,
+        workspace.scenario,
+        catalog,
+        model=catalog[flags["model"]] if "model" in flags else None,
+        reported_tokens=View.fields()["reported_tokens"].clean(reported),
+        changing=dict.fromkeys(range(MOST_SUSPECTS), False) if options.fixed_text else None,
+        overrides=late,
+    )
+    return Sources(workspace.with_scenario(priced.scenario), priced)
+
+
+def _for_request(options: Namespace, flat: Flat, flags: dict[str, str], request: Request) -> Workspace:
+    """With the request's workload selected. What the request supplies is not required of the scenario."""
+    keys = normal_keys(flat)
+    supplied: Flat = {} if any(map(is_prefix_key, keys)) else {"prefix_tokens": "0"}
+    if sources.catalog().identify(request.model.value):
+        supplied["model"] = request.model.value
+    workspace = _workspace(supplied | keys, flags)
+    names = [workload.name for workload in workspace.workloads]
+    if options.workload in names:
+        return workspace._replace(selected=names.index(options.workload))
+    if options.workload or len(names) > 1:
+        known = f"must be one of {', '.join(map(quoted, names))}" if names[0] else "is given, but the scenario has none"
+        raise InputError("--workload", f"{known}.")
+    return workspace
+
+
+def _workspace(flat: Flat, flags: dict[str, str]) -> Workspace:
     workspace, problems = read_flat(flat, sources.catalog(), sources.preset(), flags)
     if problems:
         raise problems[0]

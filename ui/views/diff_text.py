@@ -1,11 +1,17 @@
 """A comparison of two requests: what the cache serves, why not more, and what that costs."""
 
+from ...model import Estimate
+from ...model.diff.changing_text import Rate
 from ...model.diff.comparison import Comparison, Outcome
 from ...model.diff.divergence import WORTH_KEEPING, Divergence, Place
+from ...model.diff.pair_cost import PairCost
 from ...model.scenario.inputs import quoted
-from ..document import Document, Facts, Part, Quote, Quotes, Slot, Verdict
-from ..figures import amount
-from .prompt_text import counting
+from ..document import Beside, Document, Facts, Part, Quote, Quotes, Slot, Stack, Verdict
+from ..figures import amount, money, percent
+from ..table import Table
+from .assumptions import traffic
+from .phrases import per
+from .prompt_text import RATES, counting
 
 # For each kind of change: what happens, and what to do about it.
 _CHANGES = {
@@ -15,9 +21,9 @@ _CHANGES = {
     "tool set": ("the set of tools changes", "Tools come first in the prompt. Send the same ones on every call."),
     "tool definition": ("a tool's definition changes", "Keep the tools' names, descriptions and schemas fixed."),
     "key order": ("JSON keys come in another order", "Serialise with sorted keys."),
-    "timestamp": ("a timestamp changes", "Move it to the end of the newest message."),
-    "id": ("an id changes", "Drop it, or move it to the end of the newest message."),
-    "changed text": ("the text changes", "Move what changes to the end of the newest message."),
+    "timestamp": ("a timestamp changes", "Move it to the newest message, behind the last breakpoint."),
+    "id": ("an id changes", "Drop it, or move it to the newest message, behind the last breakpoint."),
+    "changed text": ("the text changes", "Move what changes to the newest message, behind the last breakpoint."),
     "rewritten history": ("the history is rewritten", "Only append: send earlier turns exactly as they were."),
     "stripped thinking": (
         "this model drops earlier thinking blocks",
@@ -44,15 +50,17 @@ _CAUSES = {
 }
 
 
-def document(found: Comparison) -> Document:
-    parts: list[Part] = [verdict(found)]
+def document(found: Comparison, cost: PairCost | None = None) -> Document:
+    parts: list[Part] = [verdict(found, cost)]
     if found.divergence and found.outcome is not Outcome.REJECTED:
         before, first, second, after = found.divergence.excerpt
         parts.append(Quotes([Quote("First", before, first, after), Quote("Second", before, second, after)]))
-    return Document([*parts, Slot("inputs"), Facts(_facts(found))])
+    if cost:
+        parts.append(Beside([Stack([cost_verdict(found, cost), Slot("actions")]), _bills(cost)]))
+    return Document([*parts, Slot("inputs"), Facts(_facts(found, cost))])
 
 
-def verdict(found: Comparison) -> Verdict:
+def verdict(found: Comparison, cost: PairCost | None = None) -> Verdict:
     divergence, share = found.divergence, found.read_share
     if found.outcome is Outcome.REJECTED:
         first, second = found.refusals
@@ -60,6 +68,8 @@ def verdict(found: Comparison) -> Verdict:
         return Verdict(f"The API would refuse {which}.", second or first, is_loss=True)
     if divergence and found.outcome is Outcome.BROKEN:
         what, repair = _explained(divergence, found)
+        if cost and not cost.repaired:
+            repair = ""
         if share is None:
             return Verdict(
                 f"The cache breaks at {divergence.path}: {what}.", f"{repair} {_unknown(found)}".strip(), is_loss=True
@@ -80,7 +90,7 @@ def verdict(found: Comparison) -> Verdict:
         return Verdict(f"{headline}: {_CAUSES[found.outcome]}.", _why_not(found), is_loss=True)
     if found.unmarked_tokens >= WORTH_KEEPING:
         unmarked = f"About {amount(found.unmarked_tokens)} more tokens are the same in both, but stand behind the last breakpoint."
-        repair = " Add one after them, and move it with the conversation."
+        repair = "" if cost and not cost.repaired else " Add one after them, and move it with the conversation."
         return Verdict(f"{headline}: the rest has no breakpoint.", f"{_served(found)} {unmarked}{repair}", is_loss=True)
     otherwise = "If it misses anyway, the entry expired, the calls raced, or a best-effort cache missed."
     return Verdict(f"{headline}.", f"The prefix is intact, so it should hit. {_served(found)} {otherwise}")
@@ -151,7 +161,62 @@ def _why_not(found: Comparison) -> str:
     return f"{size} are cached up to {where}, but the second request has no breakpoint or message end there. Keep a breakpoint on that block."
 
 
-def _facts(found: Comparison) -> list[tuple[str, str]]:
+def cost_verdict(found: Comparison, cost: PairCost) -> Verdict:
+    is_hit = found.outcome is Outcome.HIT and found.unmarked_tokens < WORTH_KEEPING
+    return (_cost_of_hit(cost) if is_hit else _cost_of_miss(cost))._replace(label="At your traffic")
+
+
+def _cost_of_hit(cost: PairCost) -> Verdict:
+    sent = cost.as_sent.per_month
+    said = f"Caching saves {per(sent.saving, 'month')}."
+    if sent.saving < 0:
+        said = f"These two calls match, but too few others find a live entry, so caching adds {per(-sent.saving, 'month')}."
+    if cost.repaired:
+        repair = "Moving what changes to the end of the prompt"
+        if cost.adds_breakpoints:
+            repair = (
+                "Breakpoints after the shared text and on the growing history"
+                if cost.marks_history
+                else "A breakpoint after the text that all tasks share"
+            )
+        said += f" {repair} would take {money(cost.saving, brief=True)} off the bill."
+    return Verdict(f"The bill is {per(sent.cached, 'month')}.", said, is_neutral=sent.saving <= 0)
+
+
+def _cost_of_miss(cost: PairCost) -> Verdict:
+    bill = money(cost.as_sent.cost("month"), brief=True)
+    assumed = f" It is taken to change {RATES[cost.rate]}." if cost.rate else ""
+    if cost.rate and cost.rate is not Rate.CALL:
+        assumed += f" If it changed with every call, it would cost {per(cost.cost_if_every_call, 'month')}."
+    if cost.repaired:
+        marks = " and better breakpoints" if cost.adds_breakpoints and cost.rate else ""
+        detail = (
+            f"The bill is {bill} as sent, and {money(cost.repaired.cost('month'), brief=True)} with the repair{marks}."
+        )
+        return Verdict(f"That costs {per(cost.saving, 'month')}.", detail + assumed, is_loss=True)
+    if cost.rate:
+        why = "Moving it would cost more than that" if cost.cost_of_change > 0 else "At this traffic it adds no writes"
+        headline = f"That costs {per(max(0, cost.cost_of_change), 'month')}, of a bill of {bill}."
+        return Verdict(headline, f"{why}, so it can stay.{assumed}", is_neutral=True)
+    return Verdict(
+        f"The bill is {bill} a month.", "At this traffic, repairing this alone would save nothing.", is_neutral=True
+    )
+
+
+def _bills(cost: PairCost) -> Table:
+    def row(name: str, result: Estimate) -> list[str]:
+        return [name, money(result.per_month.cached), percent(result.read_share)]
+
+    rows = [row("As sent", cost.as_sent)]
+    if cost.repaired:
+        rows.append(row("Repaired", cost.repaired))
+    elif cost.cost_of_change > 0:
+        rows.append(row("If it never changed", cost.steady))
+    rows.append(["Without caching", money(cost.as_sent.per_month.uncached), percent(0)])
+    return Table("Bills", ["Over all calls", "$ a month", "Read share"], rows, shows_title=False)
+
+
+def _facts(found: Comparison, cost: PairCost | None) -> list[tuple[str, str]]:
     model, api = found.model, found.second.request.api
     if not model:
         return [("API", f"{api}.")]
@@ -165,4 +230,12 @@ def _facts(found: Comparison) -> list[tuple[str, str]]:
         else ""
     )
     facts.append(("Tokens", counting(found.second, found.is_scaled) + near))
+    if cost:
+        growth = (
+            f" Each call adds {amount(cost.growth)} tokens of history, as the second request does."
+            if cost.growth
+            else ""
+        )
+        regrouped = " Your scenario has one call a task, so its calls are grouped into conversations like this one."
+        facts.append(("Traffic", traffic(cost.as_sent.plan) + growth + (regrouped if cost.is_regrouped else "")))
     return facts

@@ -1,7 +1,81 @@
-"""How a prompt was counted."""
+"""A pasted prompt: its length, its blocks, and the text in it that may change."""
 
+from ...model.diff.changing_text import Rate
+from ...model.diff.prompt_cost import PricedPrompt, SuspectCost
 from ...model.diff.rendering import Rendered
 from ...model.diff.tokens import is_calibrated
+from ..document import Document, Facts, Note, Part, Quote, Quotes, Slot, Verdict
+from ..figures import amount, money
+
+RATES = {
+    Rate.CALL: "with every call",
+    Rate.TASK: "with every task",
+    Rate.MINUTE: "every minute",
+    Rate.HOUR: "every hour",
+    Rate.DAY: "once a day",
+}
+
+
+def document(priced: PricedPrompt) -> Document:
+    parts: list[Part] = [verdict(priced)]
+    for index, cost in enumerate(priced.suspects):
+        suspect = cost.suspect
+        parts += [Quotes([Quote(suspect.kind.capitalize(), *suspect.quote)]), Slot(f"suspect {index}")]
+    return Document([*parts, Slot("actions"), Facts(facts(priced))])
+
+
+def verdict(priced: PricedPrompt) -> Verdict:
+    size = f"{'About ' if priced.is_estimated else ''}{amount(priced.rendered.tokens)} tokens"
+    month = priced.result.per_month
+    headline = f"{size} on {priced.result.plan.model.name}: {money(month.cached, brief=True)} a month at your traffic."
+    detail = f"Without caching it would be {money(month.uncached, brief=True)}."
+    if priced.cost_of_changes > 0:
+        detail += (
+            f" Text that changes above a breakpoint makes up {money(priced.cost_of_changes, brief=True)} of the bill."
+        )
+    return Verdict(headline, detail, is_loss=month.saving < 0, is_neutral=month.saving >= 0)
+
+
+def suspect_cost(cost: SuspectCost) -> str:
+    price = f"it costs {money(cost.monthly, brief=True)} a month" if cost.monthly > 0 else "it costs nothing here"
+    said = f"If it changes {RATES[cost.suspect.rate]}, {price}."
+    if cost.saved_by_moving > 0:
+        return f"{said} Moving it to the end of the prompt saves {money(cost.saved_by_moving, brief=True)}."
+    return f"{said} Moving it would save nothing."
+
+
+def notes(priced: PricedPrompt) -> list[str]:
+    """All that a command has to say about its `--request`, as sentences."""
+    return [*_suspect_lines(priced), *(said for _, said in facts(priced))]
+
+
+def parts(priced: PricedPrompt) -> list[Part]:
+    lines = _suspect_lines(priced)
+    warning = [Note("Text above a breakpoint that may change:", is_warning=True, items=lines)] if lines else []
+    return [*warning, Facts(facts(priced))]
+
+
+def _suspect_lines(priced: PricedPrompt) -> list[str]:
+    """Without the text itself, which may be private and would end up in a pull request."""
+    return [
+        f"{'An' if cost.suspect.kind == 'id' else 'A'} {cost.suspect.kind} in {cost.suspect.path}, line {cost.suspect.line}. "
+        f"{suspect_cost(cost)} The bill takes it {'to change' if cost.is_assumed else 'as fixed'}."
+        for cost in priced.suspects
+    ]
+
+
+def facts(priced: PricedPrompt) -> list[tuple[str, str]]:
+    scenario, request = priced.scenario, priced.rendered.request
+    if priced.is_whole_request:
+        read = f"A request to {request.api}, priced as the first call of each task, with its own breakpoints."
+    else:
+        what = "Tool definitions" if request.section("tools") else "Text"
+        read = f"{what}, in place of the shared prefix, with a breakpoint after it."
+    if priced.is_model_assumed and priced.is_whole_request:
+        read += " It names no model, so the scenario's is used."
+    if priced.history_from_request:
+        read += f" Each call adds {amount(scenario.history_tokens)} tokens of history, as its own turns do."
+    return [("Read as", read), ("Tokens", counting(priced.rendered, not priced.is_estimated))]
 
 
 def counting(rendered: Rendered, is_scaled: bool) -> str:

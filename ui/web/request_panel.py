@@ -3,13 +3,15 @@
 import streamlit as st
 
 from ...model import InputError
+from ...model.diff.changing_text import Rate
 from ...model.diff.comparison import compare_requests, model_of
+from ...model.diff.pair_cost import PairCost, can_price, price_pair
 from ...model.diff.request import Request
 from ...readers.requests import read_body, read_pair
 from .. import sources
 from ..document import Verdict
-from ..views import diff_text
-from . import show, state, text_or_file
+from ..views import diff_text, prompt_text
+from . import navigation, show, state, text_or_file
 from .reported_size import ReportedSize
 
 _NAMES = ("First request", "Second request")
@@ -20,7 +22,7 @@ _INVITATION = Verdict(
 )
 
 
-def draw(on_priced: object = None) -> None:
+def draw() -> None:
     answer = st.container()
     bodies = []
     for column, name in zip(st.columns(2), _NAMES, strict=True):
@@ -45,23 +47,34 @@ def draw(on_priced: object = None) -> None:
 
 
 def _draw_answer(first: Request, second: Request, pair: bytes) -> None:
-    catalog = sources.catalog()
+    catalog, scenario = sources.catalog(), state.current().scenario
     # What is chosen here describes this pair, so another pair starts without it.
-    size, model_key = ReportedSize("pair", pair), f"pair model {hash(pair)}"
-    chosen = st.session_state.get(model_key)
+    size, model_key, rate_key = ReportedSize("pair", pair), f"pair model {hash(pair)}", f"pair rate {hash(pair)}"
+    chosen, rate = st.session_state.get(model_key), st.session_state.get(rate_key)
     found = compare_requests(first, second, catalog, size.tokens, catalog[chosen] if chosen else None)
+    cost, problem = None, ""
+    try:
+        cost = price_pair(found, scenario, catalog, Rate(rate) if rate else None) if can_price(found) else None
+    except InputError as error:
+        problem = f"These requests cannot be priced with your scenario. {error}"
 
     def inputs() -> None:
+        if problem:
+            show.alert(problem)
         columns = iter(st.columns(3))
         if not model_of(second, catalog):
             names = {model.id: model.name for model in catalog}
             with next(columns):
                 _menu("Model", names, model_key, "Choose a model")
+        if cost and cost.rate:
+            names = {each.value: said.capitalize() for each, said in prompt_text.RATES.items()}
+            with next(columns):
+                _menu("What differs changes", names, rate_key, f"{names[cost.rate.value]} (assumed)")
         if found.model and not any(found.refusals):
             with next(columns):
                 size.draw(found.second.tokens)
 
-    show.document(diff_text.document(found), {"inputs": inputs})
+    show.document(diff_text.document(found, cost), {"inputs": inputs, "actions": lambda: _draw_actions(cost)})
 
 
 def _menu(label: str, names: dict[str, str], key: str, placeholder: str) -> None:
@@ -77,8 +90,21 @@ def _menu(label: str, names: dict[str, str], key: str, placeholder: str) -> None
     )
 
 
+def _draw_actions(cost: PairCost | None) -> None:
+    if cost:
+        label = "Before and after in the calculator" if cost.repaired else "Open in the calculator"
+        st.button(label, type="primary", key="price_pair", on_click=_open, args=(cost,))
+
+
 def _fill_example() -> None:
     state.touch()
     for name, body in zip(_NAMES, sources.example_requests(), strict=True):
         if not st.session_state.get(name, "").strip():  # a paste can arrive together with the click
             st.session_state[name] = body
+
+
+def _open(cost: PairCost) -> None:
+    state.use(cost.as_sent.plan.scenario)
+    if cost.repaired:
+        state.update(scenario=cost.repaired.plan.scenario, baseline=state.current().workloads)
+    navigation.go_to("calculator")

@@ -1,0 +1,172 @@
+"""One prompt as a scenario, and what each piece of text that may change in it costs."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ..catalog.schema import Catalog, Model
+from ..estimate import estimate
+from ..result import Estimate
+from ..scenario.blocks import head_of
+from ..scenario.inputs import InputError, quoted
+from ..scenario.scenario import Scenario
+from . import pieces
+from .changing_text import Rate, Suspect, find_suspects
+from .comparison import model_of
+from .pieces import Change, Piece, Prompt, Repair
+from .refusals import refusal
+from .rendering import Rendered, fit_to, render, scaled
+from .request import Request
+
+
+class SuspectCost(NamedTuple):
+    suspect: Suspect
+    is_assumed: bool  # the bill takes it to change
+    monthly: float  # if it changes, beside the same prompt in which nothing does
+    saved_by_moving: float  # to the end of the prompt
+
+
+class PricedPrompt(NamedTuple):
+    rendered: Rendered
+    scenario: Scenario
+    result: Estimate
+    suspects: list[SuspectCost]
+    cost_of_changes: float  # a month, of all that are assumed
+    is_estimated: bool
+    is_model_assumed: bool
+    history_from_request: bool  # the growth of the history was taken from its turns
+
+    @property
+    def is_whole_request(self) -> bool:
+        return bool(self.rendered.request.api)
+
+
+def price_prompt(
+    name: str,
+    request: Request,
+    scenario: Scenario,
+    catalog: Catalog,
+    *,
+    model: Model | None = None,
+    reported_tokens: int | None = None,
+    changing: Mapping[int, bool] | None = None,
+    overrides: Mapping[str, str] | None = None,
+) -> PricedPrompt:
+    """The request is taken as the first call of each task. `model` replaces its own, `overrides` are inputs that
+    win over its markers, and `changing` says for a suspect, by its index, whether it changes."""
+    named = model_of(request, catalog)
+    if request.model.value and not (named or model):
+        raise InputError(name, f"names the model {quoted(request.model.value)}, which is not in the catalog.")
+    is_assumed = not (model or named)
+    model = model or named or catalog[scenario.model]
+    if why := refusal(request, model if model is named else None):
+        raise InputError(name, f"would be refused by the API. {why}")
+    rendered = render(request, model)
+    rendered = scaled(rendered, *fit_to(rendered, reported_tokens))
+    scenario = pieces.on_request_model(scenario, request if model is named else None, model, catalog)
+
+    growth = _mean_turn(rendered) if scenario.calls_per_task > 1 and not scenario.history_tokens else 0
+    if growth:
+        scenario = scenario.replace(history_tokens=growth)
+    prompt = _Cutter(rendered, scenario, model, is_estimated=not reported_tokens)
+    suspects = find_suspects(rendered.parts, prompt.shared_positions())
+
+    def whole(found: list[Piece]) -> Scenario:
+        return pieces.overridden(prompt.scenario_of(found), prompt.model, overrides or {})
+
+    def monthly(found: list[Piece]) -> float:
+        return estimate(whole(found), catalog).cost("month")
+
+    costs, steady = [], monthly(prompt.cut([]))
+    for index, suspect in enumerate(suspects):
+        alone = prompt.cut([suspect])
+        cost, repaired = (
+            monthly(alone),
+            monthly(pieces.moved(alone, [each for each in alone if each.repair is Repair.MOVE])),
+        )
+        costs.append(
+            SuspectCost(suspect, (changing or {}).get(index, suspect.is_likely), cost - steady, cost - repaired)
+        )
+    priced = whole(prompt.cut([cost.suspect for cost in costs if cost.is_assumed]))
+    result = estimate(priced, catalog)
+    return PricedPrompt(
+        rendered, priced, result, costs, result.per_month.cached - steady, not reported_tokens, is_assumed, bool(growth)
+    )
+
+
+def _mean_turn(rendered: Rendered) -> int:
+    """The tokens that a reply and the answer to it add, if the request holds a conversation that the cache follows."""
+    replies = rendered.replies
+    if not replies or _marks_examples(rendered):
+        return 0
+    return round((rendered.tokens - rendered.tokens_to(replies[0])) / len(replies))
+
+
+def _marks_examples(rendered: Rendered) -> bool:
+    """Its last marker closes a run of turns and stands ahead of the question, as it does after worked examples."""
+    marked = [end for end, part in enumerate(rendered.parts, 1) if part.marker is not None]
+    return bool(marked and rendered.replies) and rendered.replies[0] < marked[-1] <= rendered.closing_turn
+
+
+class _Cutter:
+    """Decides which parts of one request all tasks share, and which belong to a task or a call."""
+
+    def __init__(self, rendered: Rendered, scenario: Scenario, model: Model, is_estimated: bool) -> None:
+        self.rendered, self.scenario, self.model, self.is_estimated = rendered, scenario, model, is_estimated
+        self.marks = pieces.breakpoints(rendered, model)
+        self.automatic_ttl = pieces.automatic_ttl(rendered, model)
+        self.goes_on = pieces.has_history(scenario)
+        in_conversation = [end for end in self.marks if end > rendered.opening_turn_end - (not rendered.replies)]
+        self.history_ttl = self.marks[max(in_conversation)] if in_conversation else self.automatic_ttl
+        if self.goes_on and in_conversation:
+            del self.marks[max(in_conversation)]  # the scenario moves this one with its history
+        self.rates = self._rates()
+
+    def _rates(self) -> list[Rate]:
+        rendered = self.rendered
+        # A marker inside the opening message, or after worked examples, says that what stands above it is shared.
+        has_examples = _marks_examples(rendered) and not self.goes_on
+        reach = rendered.closing_turn if has_examples else min(rendered.opening_turn_end, len(rendered.parts) - 1)
+        shared = max((end for end in self.marks if end <= reach), default=0)
+        newest = len(rendered.parts) if self.goes_on and self.history_ttl else rendered.closing_turn
+        return [
+            Rate.NEVER
+            if part.section != "messages" or position < shared
+            else Rate.TASK
+            if position < newest
+            else Rate.CALL
+            for position, part in enumerate(rendered.parts)
+        ]
+
+    def shared_positions(self) -> list[int]:
+        """Of the parts that are taken to be the same for all tasks, and that stand above a breakpoint."""
+        reaches_end = self.history_ttl or not self.rendered.request.api
+        end = len(self.rates) if reaches_end else max(self.marks, default=0)
+        return [position for position, rate in enumerate(self.rates[:end]) if rate is Rate.NEVER]
+
+    def cut(self, suspects: list[Suspect]) -> list[Piece]:
+        changes = [
+            Change(
+                each.position,
+                each.where,
+                pieces.name_in(each.kind, self.rendered.parts[each.position]),
+                each.rate,
+                Repair.MOVE,
+            )
+            for each in suspects
+        ]
+        marks = self.marks if self.rendered.request.api else {len(self.rates): self.model.ttl(self.scenario.ttl)}
+        return pieces.cut(self.rendered, self.rates, changes, marks)
+
+    def scenario_of(self, found: list[Piece]) -> Scenario:
+        if self.rendered.request.api:
+            is_off = pieces.lacks_key(self.rendered, self.model)
+            prompt = Prompt(self.model, found, self.is_estimated, self.history_ttl, is_off)
+            return pieces.scenario_with(prompt, self.scenario)
+        # Text or tools alone replace the shared prefix, and leave the rest as it is.
+        own, head = self.scenario.prompt, head_of(self.scenario.prompt)
+        new = tuple(pieces.blocks_of(found, self.is_estimated, None))
+        prefix = head_of(new)
+        tenant = [block for block in head if block.varies == "tenant"]
+        return self.scenario.replace(padding_tokens=0).with_blocks(
+            [*prefix, *tenant, *new[len(prefix) :], *own[len(head) :]]
+        )

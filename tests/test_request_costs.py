@@ -1,0 +1,251 @@
+"""From requests to dollars. At this traffic an entry never expires, so a bill can be worked out by hand."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+
+from cachecost.model import InputError, estimate
+from cachecost.model.diff.changing_text import Rate
+from cachecost.model.diff.pair_cost import can_price, price_pair
+from cachecost.model.diff.prompt_cost import price_prompt
+from cachecost.readers.requests import read_prompt
+from cachecost.ui.views import diff_text, prompt_text
+from tests.helpers import CATALOG, DAY, command, scenario
+from tests.request_bodies import (
+    BREAKPOINT,
+    HOUR_MARK,
+    MANUAL,
+    MARK,
+    POLICY,
+    SCHEMA,
+    anthropic,
+    chat,
+    compared,
+    converse,
+    gemini,
+    responses,
+    saved,
+    text,
+)
+
+BUSY = scenario(tasks_per_day=20_000)
+AGENT = scenario(tasks_per_day=2000, calls_per_task=10, history_tokens=500)
+# Claude Opus 5 writes at $6.25 and reads at $0.50 a million. This is their gap on 10,000 tokens and 600,000 calls.
+LOSS = 34_500
+
+
+def pasted(body, on=BUSY, **options):
+    data = body if isinstance(body, str) else json.dumps(body)
+    return price_prompt("prompt", read_prompt("prompt", data.encode()), on, CATALOG, **options)
+
+
+def shape(found):
+    return [(block.name, block.varies, block.breakpoint) for block in found.prompt]
+
+
+def pair(first, second, on=BUSY, reported=None, rate=None):
+    found = compared(first, second, reported)
+    cost = price_pair(found, on, CATALOG, rate)
+    return cost, f"{diff_text.verdict(found, cost).text} {diff_text.cost_verdict(found, cost).text}"
+
+
+def test_a_body_brings_its_blocks_markers_and_model():
+    body = anthropic(mark=HOUR_MARK, turns=[[text(MANUAL, **MARK), text("Why?")]], model="eu.anthropic.claude-sonnet-5")
+    found = pasted(
+        body, scenario(model="gpt-6-sol", ttl="12h", tenants=50, tenant_tokens=700, output_tokens=9)
+    ).scenario
+    assert shape(found) == [
+        ("Tools", "never", None),
+        ("System prompt", "never", "on"),
+        ("Tenant's own text", "tenant", "on"),
+        ("Messages", "never", "5m"),
+        ("Newest message", "call", None),
+    ]
+    assert (CATALOG[found.model].name.startswith("Claude Sonnet 5"), found.ttl, found.regional) == (True, "1h", True)
+    assert (found.tenants, found.tasks_per_day, found.output_tokens) == (50, 1000, 9)
+    assert [block.estimated for block in found.blocks] == [True, True, False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("given", "name"),
+    [
+        (POLICY, "System prompt"),
+        (f"[Role] {POLICY}", "System prompt"),
+        (json.dumps({"policy": POLICY}), "System prompt"),
+        (json.dumps([{"name": "a", "description": POLICY, "input_schema": SCHEMA}]), "Tools"),
+        (json.dumps({"tools": [{"type": "function", "function": {"name": "a", "description": POLICY}}]}), "Tools"),
+        (f"```json\n{json.dumps({'name': 'a', 'description': POLICY, 'inputSchema': SCHEMA})}\n```", "Tools"),
+    ],
+    ids=range(6),
+)
+def test_text_or_tools_replace_only_the_prefix(given, name):
+    found = pasted(given, scenario(volatile_tokens=900), reported_tokens=8000).scenario
+    assert shape(found) == [(name, "never", "on"), ("Changing text", "call", None)]
+    assert [(block.tokens, block.estimated) for block in found.blocks] == [(8000, False), (900, False)]
+    assert estimate(found, CATALOG).per_month.cached == approx(
+        estimate(scenario(prefix_tokens=8000, volatile_tokens=900), CATALOG).per_month.cached
+    )
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ('{"messages": [oops', "not valid JSON"),
+        (" \n", "is empty"),
+        (anthropic(model="claude-opus-9"), "not in the catalog"),
+        (anthropic(**HOUR_MARK), "refused by the API"),
+    ],
+)
+def test_what_cannot_be_priced_is_refused(given, message):
+    with pytest.raises(InputError, match=message):
+        pasted(given)
+
+
+def test_a_moving_marker_follows_a_history_and_is_wasted_on_a_question():
+    body = anthropic(mark={}, **MARK)
+    assert pasted(body).result.read_share == 0
+    assert pasted(body, AGENT).result.read_share > 0.85
+    assert not pasted(anthropic(), AGENT).scenario.cache_history
+
+
+def test_worked_examples_above_a_marker_are_shared():
+    assert pasted(anthropic(turns=["a", [text(MANUAL, **MARK)], "b"])).result.read_share > 0.99
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("Current time: 2027-01-02T10:00:01Z", [("timestamp", Rate.CALL, True)]),
+        ("It is now 10:15 am", [("timestamp", Rate.MINUTE, True)]),
+        ("Today is Saturday, January 2, 2027.", [("date", Rate.DAY, True)]),
+        ("Date: 02/01/2027", [("date", Rate.DAY, True)]),
+        ("request_id=req_8f3a21", [("id", Rate.CALL, True)]),
+        ("Session ID: 3f2b8c1e-9a4d-4e6f-8b7a-1c2d3e4f5a6b", [("id", Rate.TASK, True)]),
+        ("Greet {{ user_name }} on {date}.", [("variable", Rate.TASK, True), ("variable", Rate.DAY, True)]),
+        ("These terms took effect on 1 March 2024.", [("date", Rate.DAY, False)]),
+        ("We open on Monday from 9:00 to 17:00. You may 3D-print 12 parts for task 4.", []),
+    ],
+)
+def test_changing_text_is_told_from_facts(line, expected):
+    found = pasted(f"Be brief.\n{line}\n{POLICY}").suspects
+    assert [(each.suspect.kind, each.suspect.rate, each.is_assumed) for each in found] == expected
+
+
+def test_a_timestamp_costs_the_gap_between_writing_and_reading():
+    body = anthropic(f"Now: 10:00:01\n{POLICY}")
+    found = pasted(body, reported_tokens=10_000)
+    assert (found.suspects[0].monthly, found.suspects[0].saved_by_moving) == (approx(LOSS, rel=0.005),) * 2
+    assert pasted(body, changing={0: False}).result.read_share > 0.99
+    assert not pasted(anthropic(turns=["Now: 10:00:01"])).suspects
+
+
+def test_flags_win_over_the_request(tmp_path):
+    (body,) = saved(tmp_path, body=anthropic())
+    traffic = ["estimate", "--request", body, "--calls-per-task", 1, "--tasks-per-day", 9, "--priced-on", DAY, "--json"]
+    found = [
+        command(*traffic, *flags).json for flags in ([], ["--ttl", "1h"], ["--model", "gpt-6-sol", "--ttl", "12h"])
+    ]
+    assert [(each["model"], each["ttl"]) for each in found] == [
+        ("claude-opus-5", "5m"),
+        ("claude-opus-5", "1h"),
+        ("gpt-6-sol", "12h"),
+    ]
+    assert "prefix_tokens: cannot be set" in command(*traffic, "--prefix-tokens", 5).err
+
+
+def test_a_date_gets_a_figure_at_the_rate_that_is_shown():
+    requests = [anthropic(f"Today is 2027-01-0{day}.\n{POLICY}") for day in (1, 2)]
+    cost, said = pair(*requests, reported=10_000)
+    assert cost.cost_of_change == approx(30 * 10_000 * 5.75e-6, rel=0.05)  # one more write a day
+    assert not cost.repaired  # moving it would send it uncached on every call
+    assert ("once a day" in said, "That costs $1.7" in said, "Move it" in said) == (True, True, False)
+    assert pair(*requests, reported=10_000, rate=Rate.CALL)[0].saving == approx(LOSS, rel=0.005)
+
+
+@pytest.mark.parametrize("on", [BUSY, AGENT, scenario(calls_per_task=12)])
+@pytest.mark.parametrize(
+    "body", [lambda *turns: responses(*turns), lambda *turns: anthropic(mark={}, turns=turns, **MARK)]
+)
+def test_a_growing_conversation_that_hits_saves_money(body, on):
+    cost, said = pair(body("a"), body("a", "b " * 200, "c"), on)
+    assert cost.as_sent.per_month.saving > 0
+    assert cost.as_sent.per_month.calls == approx(estimate(on, CATALOG).per_month.calls)
+    assert ("should hit" in said, "Caching saves" in said, "That costs" in said) == (True, True, False)
+
+
+def test_tools_in_another_order_cost_the_whole_loss_and_sorting_repairs_it():
+    cost, said = pair(anthropic(), anthropic(tools=("time", "weather")), reported=10_000)
+    assert cost.saving == approx(LOSS, rel=0.005)
+    assert shape(cost.repaired.plan.scenario)[:2] == [("Tools", "never", None), ("System prompt", "never", "on")]
+    assert "Sort the tools" in said
+
+
+def test_a_timestamp_in_the_newest_message_is_not_sent_there():
+    cost, said = pair(*(anthropic(mark={}, turns=[f"It is 10:00:0{n}"], **MARK) for n in (1, 2)), reported=10_000)
+    assert ("Move it" in said, "Put the breakpoint before it" in said) == (False, True)
+    assert cost.saving == approx(LOSS, rel=0.005)
+    assert pair(*(anthropic(turns=[f"It is 10:00:0{n}"]) for n in (1, 2)))[0].repaired is None
+
+
+def test_the_dollars_of_diff_are_those_of_estimate(tmp_path):
+    bodies = {name: anthropic(f"Now 10:00:0{n}.\n{POLICY}") for n, name in enumerate("ab")}
+    *requests, traffic = saved(tmp_path, **bodies, s=f"priced_on: {DAY}\ncalls_per_task: 3\ntasks_per_day: 70")
+    found = command("diff", *requests, "--scenario", traffic, "--json").json["per_month"]
+    for bill, key in (("as_sent", "scenario"), ("repaired", "repaired_scenario")):
+        traffic.write_text(json.dumps(found[key]))
+        assert command("estimate", traffic, "--json").json["per_month"]["cached"] == found[bill]
+
+
+systems = st.sampled_from(
+    [POLICY[:9000], f"Now 10:00:01. {POLICY[:9000]}", f"{POLICY[:9000]} Today is 2027-01-02", "Hi"]
+)
+marks = st.sampled_from([{}, {}, MARK, HOUR_MARK])
+blocks = st.builds(lambda words, mark: text(words, **mark), st.sampled_from(["a", "b", MANUAL[:9000]]), marks)
+conversations = st.lists(st.lists(blocks, min_size=1, max_size=2), min_size=1, max_size=3)
+models = st.shared(
+    st.sampled_from(
+        [
+            "claude-opus-5",
+            "claude-haiku-4-5",
+            "gpt-6-sol",
+            "gpt-4.1",
+            "qwen4-max",
+            "mistral-large-4",
+            "gemini-3.8-flash",
+            "amazon.nova-pro-v1:0",
+        ]
+    )
+)
+bodies = st.builds(
+    lambda extra, **inputs: anthropic(**inputs, **extra),
+    st.sampled_from([{}, MARK, {"speed": "fast"}, {"tools": ()}, {"tools": ("time", "weather")}]),
+    system=systems,
+    turns=conversations,
+    mark=marks,
+    model=models,
+)
+traffics = st.sampled_from(
+    [BUSY, AGENT, scenario(calls_per_task=4, tenants=9, tenant_tokens=900, ttl="1h", keepalive_pings=2)]
+)
+
+
+@settings(max_examples=100)
+@given(bodies, bodies, traffics)
+def test_any_pair_that_the_api_takes_is_priced_and_a_repair_saves(first, second, on):
+    found = compared(first, second)
+    if can_price(found):
+        cost = price_pair(found, on, CATALOG)
+        assert (cost.saving > 0) == bool(cost.repaired)
+        assert diff_text.document(found, cost).parts
+        alone = pasted(second, on)
+        own = [block.tokens for block in alone.scenario.prompt if block.varies != "tenant"]
+        assert sum(own) == approx(alone.rendered.tokens, abs=len(own))
+        assert prompt_text.document(alone).parts
+
+
+def test_every_api_is_priced():
+    for body in (chat("q"), gemini("q"), converse("q"), responses("q", developer=[text(POLICY, **BREAKPOINT)])):
+        assert pasted(body).result.read_share > 0.8
