@@ -4,7 +4,7 @@ from datetime import date
 
 from hypothesis import strategies as st
 
-from cachecost.model import Scenario
+from cachecost.model import Scenario, Workload, linked
 from cachecost.model.scenario.blocks import Block
 from cachecost.ui.workspace import View, Workspace
 from tests.helpers import CATALOG
@@ -38,12 +38,16 @@ def scenarios(draw):
         "lifetime": ttl.adjustable,
         "keepalive_pings": ttl.pingable,
         "batch": "batch" in model.modes,
+        "regional": "regional" in model.modes,
         "history_ttl": False,
     }
     modes = model.caching_choices
     room = min(model.context_window or 10**6, model.max_input_tokens or 10**6)
-    sizes = {name: st.integers(0, room // 4) for name in ("prefix_tokens", "volatile_tokens", "output_tokens")}
-    sizes["padding_tokens"] = st.just(0) | st.integers(0, room // 4)
+    sizes = {
+        name: st.integers(0, room // 5)
+        for name in ("prefix_tokens", "tenant_tokens", "volatile_tokens", "output_tokens")
+    }
+    sizes["padding_tokens"] = st.just(0) | st.integers(0, room // 5)
     leave_out = [name for name, is_offered in offered.items() if not is_offered]
     return draw(
         inputs_of(
@@ -53,6 +57,18 @@ def scenarios(draw):
 
 
 blocks = inputs_of(Block, breakpoint=st.sampled_from([None, "5m", "1h"]))
-workspaces = st.builds(
-    Workspace, scenarios(), inputs_of(View), st.lists(blocks, max_size=4).map(tuple), st.none() | scenarios()
+with_ranges = st.builds(
+    lambda scenario, changes: scenario.replace(**changes),
+    scenarios(),
+    st.fixed_dictionaries({}, optional={"prefix_tokens": st.just("1k..3k"), "pause_share": st.just("5%..30%")}),
 )
+with_blocks = st.builds(
+    lambda scenario, prompt: scenario.with_blocks(prompt), scenarios(), st.lists(blocks, min_size=1, max_size=3)
+)
+_any_prompt = with_ranges | with_blocks
+_names = st.text(min_size=1, max_size=8).map(str.strip).filter(bool)
+_named = st.lists(
+    st.builds(Workload, _any_prompt, _names, st.booleans()), min_size=1, max_size=3, unique_by=lambda each: each.name
+)
+workloads = (_any_prompt.map(lambda scenario: [Workload(scenario)]) | _named).map(linked)
+workspaces = st.builds(Workspace, workloads, inputs_of(View), st.just(()) | workloads, st.just(0), st.none())

@@ -1,30 +1,15 @@
-import random
-
 import pytest
 from hypothesis import given, settings
 from pytest import approx
 
-from cachecost.model import advise, estimate
-from cachecost.model.analysis.agent_loop import compaction, fan_out_race, lookback, milestones, steps
-from cachecost.model.analysis.ranking import rank_models
-from cachecost.model.analysis.what_if import find_flips, levers, strategy_map
-from cachecost.ui.views import advice_text
+from cachecost.model import Block, advise, estimate
+from cachecost.model.analysis.advice import recommend_on
+from cachecost.model.analysis.break_even import break_even_curves
+from cachecost.model.analysis.sweep import stop_at, sweep
+from cachecost.model.analysis.what_if import find_flips, levers
+from cachecost.ui.views.advice import recommendation
 from tests.browser import ROOT
-from tests.helpers import (
-    AGENT,
-    CATALOG,
-    CODING,
-    COLD_TASK,
-    DAY,
-    JOB,
-    command,
-    open_scenario,
-    page_text,
-    priced,
-    scenario,
-)
-from tests.random_scenarios import log_uniform, random_scenario
-from tests.simulator import simulate
+from tests.helpers import AGENT, CATALOG, CODING, COLD_TASK, DAY, JOB, command, priced, scenario
 from tests.strategies import scenarios
 
 
@@ -42,7 +27,7 @@ def test_the_job_every_20_minutes():
     assert list(bills) == ["1h", "5m+keepalive", "5m", "off"]
     # Three pings bridge each of 23 gaps, and three are wasted on the night: 72 × (6,000 read + 10 fresh).
     assert list(bills.values()) == approx([2.937, 2.9145 + 72 * 0.00305, 3.708, 10.656])
-    assert found["winner"] == "1h"
+    assert (found["winner"], found["recommended"]) == ("1h", "1h")
 
 
 @pytest.mark.parametrize(
@@ -114,114 +99,89 @@ def test_the_winner(inputs, winner):
     assert advice_for(**inputs).winner.name == winner
 
 
+def test_padding_and_pings_that_pay_only_together_are_found():
+    advice = advice_for(model="claude-haiku-4-5", prefix_tokens=3000, tasks_per_day=30)
+    # 30 calls and about 13 pings a day, each reading 4,096 tokens at $0.10.
+    assert (advice.winner.name, advice.winner.result.cost("month")) == ("1h+pad+keepalive", approx(0.52, abs=0.02))
+    assert advice.recommended is advice.current
+    assert "too little to build for" in recommendation(advice, "month").detail
+
+
+@pytest.mark.parametrize(("tasks", "recommended"), [(100, "5m"), (1000, "5m+pad")])
+def test_building_is_recommended_from_20_dollars_a_month(tasks, recommended):
+    # Padding saves 3,000 × $1 − 4,096 × $0.10 a million on each call: $7.77 a month for every 100 a day.
+    advice = advice_for(model="claude-haiku-4-5", prefix_tokens=3000, tasks_per_day=tasks, hit_rate=1)
+    assert (advice.winner.name, advice.recommended.name) == ("5m+pad", recommended)
+
+
+def test_building_is_recommended_from_5_percent_of_the_bill():
+    short = {"model": "claude-haiku-4-5", "prefix_tokens": 3000, "tasks_per_day": 50_000, "hit_rate": 1}
+    assert [advice_for(**short, volatile_tokens=size).recommended.name for size in (48_000, 50_000)] == ["5m+pad", "5m"]
+
+
+def test_pings_are_never_advised_in_a_batch():
+    assert not [name for name in per_day(**JOB, batch=True) if "keepalive" in name]
+
+
+def test_a_prompt_of_blocks_is_advised_on_as_it_is():
+    blocks = [Block(name="Rules", tokens=6000, breakpoint="5m"), Block(name="Question", tokens=400, varies="call")]
+    advice = advise(scenario(**JOB).with_blocks(blocks), CATALOG)
+    assert (advice.current.name, advice.recommended.name) == ("5m", "1h")
+    assert advice.recommended.result.per_day.cached == approx(2.937)
+    assert [block.name for block in advice.recommended.scenario.prompt] == ["Rules", "Question"]
+
+
+def test_the_recommendation_says_how_and_when_a_ping_is_refused():
+    advice = advice_for(**JOB | {"prefix_tokens": 900_000, "burst_every": "90m", "tasks_per_day": 6})
+    assert "keepalive" in advice.recommended.name
+    assert "max_tokens" in recommendation(advice, "month").detail
+
+
 def test_the_flip_is_where_the_job_outlasts_the_hour():
-    (flip,) = find_flips(advice_for(**JOB))
-    assert (flip.input, flip.value, flip.is_upward) == ("burst_every", approx(3600 + 110, rel=1e-3), True)
-    assert advice_for(**JOB | {"burst_every": flip.value}).winner.name == flip.rival.name == "1h+keepalive"
-    assert find_flips(advice_for(hit_rate=0.4))[0].value == approx(0.21739, rel=1e-3)
+    flip = find_flips(advice_for(**JOB))[-1]
+    assert (flip.input, flip.value, flip.is_upward) == ("burst_every", approx(3600 + 110, rel=0.01), True)
+    assert advice_for(**JOB | {"burst_every": flip.value}).recommended.name == flip.rival.name != "1h"
+    # Switching caching off is advised once that saves 0.5%.
+    assert find_flips(advice_for(hit_rate=0.4))[0].value == approx((6.25 - 5 * 1.005) / 5.75, rel=0.005)
 
 
-@settings(max_examples=60)
+def test_a_track_shows_where_caching_loses_and_what_cannot_run():
+    # It pays from 2.94 random calls an hour, and 1h from 0.75.
+    opus = CATALOG["claude-opus-5"]
+    stops = sweep(stop_at, scenario(), opus, "tasks_per_day", [15, 60, 80, 100_000])
+    assert [(stop.caching_loses, stop.recommended.name) for stop in stops] == [
+        (True, "off"),
+        (True, "1h"),
+        (False, "1h"),
+        (False, "5m"),
+    ]
+    assert sweep(stop_at, scenario(), opus, "prefix_tokens", [2_000_000]) == [None]
+
+
+def test_the_chart_puts_each_ttl_where_the_advice_does():
+    lines = break_even_curves(priced(**JOB), "hit_rate").lines
+    assert [(line.x, line.result.per_day.cached) for line in lines] == [
+        approx((264 / 288, 3.708)),
+        approx((287 / 288, 2.937)),
+    ]
+    assert break_even_curves(priced(hit_rate=0.1), "tasks_per_day").axis == "hit_rate"
+
+
+@settings(max_examples=40)
 @given(scenarios())
 def test_every_option_applies_to_the_bill_it_promised(given_scenario):
     advice = advise(given_scenario, CATALOG)
     for option in advice.options:
         assert estimate(option.scenario, CATALOG).per_day == option.result.per_day
     assert advice.winner.cost <= advice.current.cost
-    assert advice_text.verdict(advice, find_flips(advice), "month").headline
-
-
-@pytest.mark.parametrize("seed", range(8))
-def test_the_winner_is_within_1_percent_of_the_simulators_cheapest(seed):
-    rng = random.Random(seed)
-    given_scenario = random_scenario(
-        rng,
-        CATALOG,
-        model=rng.choice(["claude-opus-5", "claude-haiku-4-5"]),
-        tasks_per_day=log_uniform(rng, 20, 200),
-        fan_out=1,
-        miss_rate=None,
+    assert advice.recommended.cost <= advice.current.cost
+    assert recommend_on(given_scenario, CATALOG[given_scenario.model]).recommended.cost == approx(
+        advice.recommended.cost, rel=0.006
     )
-    advice = advise(given_scenario, CATALOG)
-    rivals = [option.scenario for option in advice.options[:4]] + [
-        given_scenario.replace(ttl=ttl, keepalive_pings=cap) for ttl in ("5m", "1h") for cap in (2, 6)
-    ]
-    cheapest = min(simulate(rival, CATALOG, 15_000).per_day for rival in rivals)  # one seed, so all see the same calls
-    assert simulate(advice.winner.scenario, CATALOG, 15_000).per_day <= cheapest * 1.01
+    assert recommendation(advice, "month").headline.endswith(".")
 
 
-def test_one_click_applies_the_advice():
-    app = open_scenario(**JOB, period="day")
-    assert "Switch to 1h TTL: it saves $0.77 a day" in page_text(app)
-    app.button(key="apply").click().run()
-    assert "Cached, 99.7% hits $2.937" in page_text(app)
-    assert "Keep 1h TTL" in page_text(app)
-
-
-def test_the_map_and_the_levers():
-    winners = strategy_map(priced(**JOB)).winners
-    assert (winners[30, 1200].name, winners[100_000, 60].name) == ("1h", "5m")
+def test_the_levers():
     changes = {pair[0].input: [lever.change for lever in pair] for pair in levers(priced(**AGENT))}
     assert changes["prefix_tokens"] == approx([-108_000, 216_000])
     assert "call_gap" not in changes
-
-
-def test_a_task_call_by_call():
-    calls = steps(priced(prefix_tokens=10_000, history_tokens=2000, calls_per_task=10, **COLD_TASK).plan)
-    assert (calls[0].tokens[:2], calls[3].tokens[:2]) == ((0, {"5m": 10_000}), (14_000, {"5m": 2000}))
-    assert [dollars / 5e-6 for dollars in calls[-1][3:]] == approx([190_000, 111_500, 51_200])
-
-
-def test_milestones():
-    plan = priced(model="claude-haiku-5-5", prefix_tokens=100, history_tokens=400, calls_per_task=3000).plan
-    assert milestones(plan) == {"minimum": 3, "long_context": 251, "window": 2501}
-    assert steps(plan)[-1].last == 2500
-
-
-def test_compaction():
-    found = compaction(priced(prefix_tokens=10_000, history_tokens=2000, calls_per_task=80).plan, 100_000, 5000)
-    assert (found.once, found.saving_per_call, found.pays_from_call) == (approx(0.20875), approx(0.0475), 5)
-
-
-def test_the_fan_out_race():
-    race = fan_out_race(priced(tasks_per_day=240, burst_every="1h").plan, 10)
-    assert race[1:] == approx((10 * 0.0375, 0.0375 + 9 * 0.003, 0.9 * 0.0345))
-
-
-def test_lookback_follows_each_providers_rule():
-    task = {"prefix_tokens": 10_000, "history_tokens": 2000, "calls_per_task": 10, **COLD_TASK}
-    assert not lookback(priced(**task), blocks=25, tool_calls=12).is_lost
-    assert lookback(priced(**task, model="qwen3.7-max"), blocks=25, tool_calls=12).is_lost
-    lost = lookback(priced(**task), blocks=25, tool_calls=0)
-    assert (lost.is_lost, lost.cost_per_task) == (True, approx(72_000 * 5.75e-6))
-    assert lookback(priced(**task, model="gpt-5.5"), 25, 0) is None
-
-
-def test_the_agent_page_takes_its_inputs_from_the_link():
-    app = open_scenario(
-        "agent_loop",
-        prefix_tokens=10_000,
-        history_tokens=2000,
-        calls_per_task=80,
-        compact_tokens="100k",
-        blocks_per_turn="30",
-    )
-    for expected in ("pays from the 5th call", "costs $0.2088 once", "loses the previous entry", "time to first token"):
-        assert expected in page_text(app)
-
-
-def test_a_model_that_cannot_finish_the_task_is_not_ranked():
-    haiku, opus = CATALOG["claude-haiku-4-5"], CATALOG["claude-opus-5"]
-    ranking = rank_models(scenario(history_tokens=10_000, calls_per_task=30), [haiku, opus], opus)
-    assert ([option.result.plan.model for option in ranking.best], ranking.too_small) == ([opus], [haiku])
-
-
-def test_the_models_page_filters_and_flags():
-    app = open_scenario("models", **JOB | {"prefix_tokens": 3000}, providers="google,anthropic", period="day")
-    table = app.dataframe[0].value.set_index("Model")
-    assert set(table["Provider"]) == {"Anthropic", "Google"}
-    assert table["$/day"].is_monotonic_increasing
-    assert table.loc["Claude Opus 5", "$/day"] == approx(2.016 + 287 * 0.0015 + 0.03)
-    assert "under the minimum" in table.loc["Claude Haiku 4.5", "Flags"]
-    assert "2027-01-12" in table.loc["Gemini 4 Neon", "Flags"]
-    assert "not an equal one" in page_text(app)

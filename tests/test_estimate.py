@@ -5,6 +5,7 @@ import yaml
 from pytest import approx
 
 from cachecost.model import InputError, Scenario, estimate
+from cachecost.ui.views.arithmetic import arithmetic
 from tests.helpers import AGENT, CATALOG, COLD_TASK, JOB, priced
 
 SUPPORT = {
@@ -76,10 +77,13 @@ def test_tier_counts_cached_tokens_and_starts_above_its_threshold():
     assert (at.all_reads, above.all_reads) == approx((0.00109, 0.0054505))
 
 
-def test_a_task_stops_at_the_context_window():
-    result = priced(model="claude-haiku-4-5", prefix_tokens=100_000, history_tokens=30_000, calls_per_task=10)
-    assert result.per_task.calls == 4
-    assert result.per_task.uncached == approx(0.1 + 0.13 + 0.16 + 0.19)
+def test_a_task_that_outgrows_the_context_window_is_summarised_there_and_goes_on():
+    task = {"model": "claude-haiku-4-5", "prefix_tokens": 100_000, "history_tokens": 30_000}
+    assert priced(**task, calls_per_task=4).per_task.uncached == approx(0.1 + 0.13 + 0.16 + 0.19)
+    result = priced(**task, calls_per_task=6)
+    # The fifth call returns a 5,000-token summary, is sent again with it, and the sixth grows from there.
+    assert result.per_task.calls == 7
+    assert result.per_task.uncached == approx(0.58 + 0.22 + 5000 * 5e-6 + 0.105 + 0.135)
     with pytest.raises(InputError, match=r"prefix_tokens.*does not fit"):
         priced(model="claude-haiku-4-5", prefix_tokens=200_001)
 
@@ -145,6 +149,50 @@ def test_a_gap_equal_to_the_ttl_misses():
 
 def test_the_job_writes_once_a_run_or_once_a_day():
     assert (priced(**JOB).per_day.cached, priced(**JOB, ttl="60m").per_day.cached) == approx((3.708, 2.937))
+
+
+def test_a_fixed_expiry_breaks_even_at_other_traffic_than_a_renewing_one():
+    # A write of 2.5 and reads of 0.05 need 0.95 / 2.45 of calls to miss. One write serves 12 hours of calls.
+    even = priced(model="gpt-6.2-sol", ttl="12h").break_even
+    assert (even.hit_rate, even.random_calls_per_hour) == approx((1.5 / 2.45, (2.45 / 0.95 - 1) / 12))
+
+
+def test_a_bill_is_lines_that_an_invoice_would_show():
+    lines = priced(**JOB).per_day.bill.merged().lines
+    assert [(line.kind, line.detail, line.price) for line in lines] == [
+        ("read", "", 0.5),
+        ("write", "5m", 6.25),
+        ("fresh", "", 5),
+        ("output", "", 25),
+    ]
+    assert [line.tokens for line in lines] == approx([264 * 6000, 24 * 6000, 288 * 400, 288 * 200])
+
+
+def test_the_arithmetic_shows_the_tokens_and_prices_of_the_bill():
+    rows = {row[0]: row[1:] for row in arithmetic(priced(**JOB)).rows}
+    assert rows["Call 1"] == ["(6,000 written × $6.25 + 400 plain × $5 + 200 output × $25) ÷ 1M", "$0.0445"]
+    assert rows["Calls 2 to 12"] == ["11 × (6,000 read × $0.50 + 400 plain × $5 + 200 output × $25) ÷ 1M", "$0.11"]
+    assert rows["Cached month"] == ["$0.1545 a task × 24 tasks × 30 days", "$111.24"]
+
+
+def test_a_batch_takes_the_catalogs_assumption_and_pings_pay_standard_prices():
+    assert priced(**AGENT, batch=True).hit_rate == approx(0.64)
+    assert priced(**AGENT, batch=True, miss_rate="2%").hit_rate == approx(0.98)
+    pinged = priced(**COLD_TASK, batch=True, miss_rate=0, keepalive_pings=1)
+    assert pinged.per_day.dollars.pings == approx(6000 * 0.5e-6 + 10 * 5e-6)
+
+
+@pytest.mark.parametrize(
+    ("inputs", "factor"),
+    [({}, (35 + 133 / 2) / 168), ({"days_per_month": 20}, (7 + 17 / 2) / 24), ({"off_peak_share": 0}, 1)],
+)
+def test_hours_outside_deepseeks_35_a_week_cost_half(inputs, factor):
+    assert priced(model="deepseek-flash", **inputs).per_day.uncached == approx(6 * 0.3 * factor)
+
+
+def test_a_regional_endpoint_costs_a_tenth_more_by_flag_or_by_id():
+    assert priced(regional=True).per_day.uncached == approx(33)
+    assert priced(model="eu.anthropic.claude-opus-5").per_day.uncached == approx(33)
 
 
 def test_independent_simulation(reference):

@@ -5,9 +5,8 @@ import pytest
 
 from cachecost.model import InputError
 from cachecost.model.scenario.yaml_text import read_mapping
-from cachecost.ui.figures import money, percent
-from cachecost.ui.workspace import query_of, read_flat
-from tests.helpers import CATALOG, scenario
+from cachecost.ui.figures import in_one_format, money, percent
+from tests.helpers import scenario
 from tools import input_reference
 
 
@@ -54,18 +53,10 @@ def test_bad_or_ambiguous_values_are_refused_by_name(name, given):
         scenario(**{name: given})
 
 
-def test_a_version_1_link_keeps_its_good_values_and_names_the_bad():
-    link = "http://x/?model=claude-opus-5&prefix_tokens=6k&calls_per_task=12&tasks_per_day=lots&ttl=2h&call_gap=1m&prefixs=3"
-    workspace, problems = read_flat(query_of(link), CATALOG, scenario(tasks_per_day=7))
-    assert {problem.field for problem in problems} == {"tasks_per_day", "ttl", "prefixs"}
-    kept = workspace.scenario
-    assert (kept.prefix_tokens, kept.calls_per_task, kept.call_gap, kept.tasks_per_day, kept.ttl) == (
-        6000,
-        12,
-        60,
-        7,
-        None,
-    )
+@pytest.mark.parametrize("name", ["prefix_tokens", "tasks_per_day", "tenants"])
+def test_a_point_that_could_group_digits_is_refused(name):
+    with pytest.raises(InputError, match="decimals or grouped digits"):
+        scenario(**{name: "12.000"})
 
 
 @pytest.mark.parametrize(
@@ -91,7 +82,10 @@ def test_hostile_or_broken_yaml_is_refused(text, message):
         (0.00002, "$0.00002", "$0.00002"),
         (0.0147785, "$0.01478", "$0.015"),
         (3.708, "$3.708", "$3.71"),
-        (2521.242, "$2,521.24", "$2,521"),
+        (2521.242, "$2,521.24", "$2,520"),
+        (23.134, "$23.13", "$23.10"),
+        (111.24, "$111.24", "$111"),
+        (-1e-12, "$0", "$0"),
         (-0.0123, "−$0.0123", "−$0.012"),
         (20e6, "$20,000,000", "$20 million"),
         (0, "$0", "$0"),
@@ -99,6 +93,11 @@ def test_hostile_or_broken_yaml_is_refused(text, message):
 )
 def test_money_reads_well_at_every_size(dollars, full, brief):
     assert (money(dollars), money(dollars, brief=True)) == (full, brief)
+
+
+def test_a_table_has_one_format_of_money_and_no_negative_zero():
+    rows = [[money(208.4), money(0.0726, signed=True)], [money(3), money(-0.001, signed=True)]]
+    assert in_one_format(rows) == [["$208.40", "+$0.07"], ["$3.00", "$0.00"]]
 
 
 def test_a_share_is_never_rounded_to_all_or_nothing():

@@ -59,10 +59,17 @@ def test_the_library_the_command_and_the_server_work(installed, monkeypatch):
         "print(round(estimate(s, load_catalog()).per_day.uncached))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "72000\n"
+    # Beside a user's own model.py, every part imports, and there is one InputError.
+    (installed / "model.py").write_text("OWN = True")
+    program = (
+        "import cachecost.cli, cachecost.model, cachecost.readers.log_files, cachecost.ui.workspace.reading as ui, model;"
+        "print(model.OWN, ui.InputError is cachecost.model.InputError)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "True True\n"
     launcher = os.fspath(installed / "site" / "bin" / "cachecost")
     printed = subprocess.check_output(
         [launcher, "estimate", ROOT / "examples" / "support-bot.yaml", "--priced-on", "2027-01-02"], text=True
     )
-    assert "$1,680.83" in printed
+    assert "$1,681" in printed
     with serve(command=[launcher, "--host", "127.0.0.1"]) as server, urllib.request.urlopen(server.url) as response:
         assert b"<html" in response.read()

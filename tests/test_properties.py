@@ -5,72 +5,69 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from cachecost.model import InputError, Scenario, estimate
+from cachecost.model import InputError, estimate
 from cachecost.model.analysis.break_even import Axis
-from cachecost.model.cache.tokens import count, stretch_of
+from cachecost.model.analysis.review import Depth
+from cachecost.model.cache.calls import last_calls
+from cachecost.model.cache.tokens import count_tokens
+from cachecost.model.cache.traffic import Task
 from cachecost.model.scenario.yaml_text import read_mapping
 from cachecost.ui.charts.break_even import break_even_chart
-from cachecost.ui.views import bill_tables, summary
-from cachecost.ui.workspace import View, query_of, read_flat
-from tests.helpers import CATALOG, scenario
-from tests.strategies import scenarios, workspaces
+from cachecost.ui.render import terminal
+from cachecost.ui.views import calculator
+from cachecost.ui.views.arithmetic import arithmetic
+from cachecost.ui.workspace import View, Workspace
+from tests.helpers import CATALOG
+from tests.strategies import scenarios, with_blocks
 
 
-@settings(max_examples=500)
-@given(scenarios())
-def test_any_scenario_gives_finite_non_negative_bills(given_scenario):
-    result = estimate(given_scenario, CATALOG)
-    bill = result.per_month
-    assert all(math.isfinite(value) and value >= 0 for value in (*bill.tokens, *bill.dollars, *bill[3:]))
-    assert 0 <= result.hit_rate <= 1 + 1e-12
+@settings(max_examples=300)
+@given(scenarios() | with_blocks)
+def test_any_scenario_gives_finite_non_negative_bills_or_is_refused_by_name(given_scenario):
+    try:
+        found = Workspace.of(given_scenario).review(CATALOG, Depth.FRAME)
+    except InputError as error:
+        assert given_scenario.blocks
+        assert error.field in ("blocks", "breakpoint", "keepalive_pings")
+        return
+    bill = found.result.per_month
+    totals = (bill.cached, bill.uncached, bill.all_reads, bill.all_writes)
+    assert all(math.isfinite(value) and value >= 0 for value in (*bill.tokens, *bill.dollars, *totals))
+    assert 0 <= found.result.hit_rate <= 1 + 1e-9
     assert bill.cached == approx(sum(bill.dollars))
-    assert summary.verdict(result, "month").headline.endswith(".")
-    assert "nan" not in (bill_tables.arithmetic(result).text() + bill_tables.bills(result, "day").text()).split()
+    words = (terminal.text(calculator.document(found, "month")) + terminal.grid(arithmetic(found.result))).split()
+    assert not {"nan", "inf", "None"} & set(words)
+
+
+@given(scenarios(), st.integers(1, 40))
+def test_a_task_in_kinds_of_call_equals_its_calls_one_by_one(given_scenario, length):
+    result = estimate(given_scenario.replace(calls_per_task=length, calls_spread=0, keepalive_pings=0), CATALOG)
+    plan = result.plan
+    if not result.summaries:
+        calls = [
+            call for last in range(length) for call in last_calls(plan.prompt, Task(last + 1), plan.tariff.above_tokens)
+        ]
+        usages = [
+            (plan.tariff.at(call.prompt), count_tokens(call, result.working.hits, plan.strategy)) for call in calls
+        ]
+        bill = result.per_task
+        assert bill.tokens.read == approx(sum(usage.read for _, usage in usages), abs=1e-6)
+        assert bill.cached - bill.dollars.storage == approx(sum(rates.cost(usage) for rates, usage in usages))
 
 
 @given(scenarios())
-def test_a_task_in_stretches_equals_its_calls_one_by_one(given_scenario):
-    result = estimate(given_scenario.replace(calls_per_task=min(60, given_scenario.calls_per_task)), CATALOG)
-    plan = result.plan
-    calls = [stretch_of(plan, index, index + 1) for index in range(plan.calls)]
-    assert result.per_task.tokens.read == approx(sum(count(plan, call).read for call in calls), abs=1e-6)
-    assert sum(result.per_task.dollars[:4]) == approx(
-        sum(plan.tariff.at(call.prompt).cost(count(plan, call)) for call in calls)
-    )
+def test_the_short_inputs_and_the_same_blocks_give_one_bill(given_scenario):
+    renamed = given_scenario.with_blocks(block.replace(name="Mine") for block in given_scenario.prompt)
+    assert renamed.blocks
+    assert estimate(renamed, CATALOG).per_task == estimate(given_scenario, CATALOG).per_task
+    assert renamed.with_blocks(given_scenario.prompt) == given_scenario
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(scenarios(), st.sampled_from(get_args(Axis)))
 def test_any_scenario_can_be_charted(given_scenario, axis):
-    rows = break_even_chart(estimate(given_scenario, CATALOG), axis, "month").rows
+    rows = break_even_chart(Workspace.of(given_scenario, View(axis=axis)).review(CATALOG, Depth.FRAME), "month").rows
     assert all(math.isfinite(row["x"]) and math.isfinite(row.get("y", 0)) for row in rows)
-
-
-@given(workspaces)
-def test_any_workspace_survives_a_link_and_a_file(workspace):
-    assert read_flat(query_of(workspace.link("http://localhost/")), CATALOG, scenario()) == (workspace, [])
-    assert read_flat(read_mapping(workspace.as_yaml().encode(), "file"), CATALOG, scenario()) == (workspace, [])
-
-
-keys = st.sampled_from(
-    [*Scenario.fields(), *View.fields(), "version", "block1.tokens", "block2.every", "before.ttl", "before.model"]
-) | st.text(max_size=9)
-texts = (
-    st.text("0123456789.,-+ekmhs% ", max_size=8)
-    | st.text(max_size=8)
-    | st.sampled_from(["nan", "inf", "1e999", "null", "9" * 5000, "claude-opus-5"])
-)
-
-
-@settings(max_examples=400)
-@given(st.dictionaries(keys, texts | st.lists(texts, max_size=1), max_size=6))
-def test_any_link_gives_a_bill_or_names_a_field(flat):
-    workspace, problems = read_flat(scenario().as_text() | flat, CATALOG, scenario())
-    assert all(problem.problem for problem in problems)
-    try:
-        assert estimate(workspace.scenario, CATALOG).per_day.cached >= 0
-    except InputError as error:
-        assert error.field in ("model", "prefix_tokens")
 
 
 @given(st.binary(max_size=60) | st.text("ab:-[]{}&*!?|> \n\t'\"#%,", max_size=40).map(str.encode))

@@ -64,7 +64,11 @@ def find_uncertainty(product: Product, catalog: Catalog) -> Uncertainty | None:
         return (priced([deviation if each is moved else 0 for each in unknowns]) or product).cost("month")
 
     ends = [(alone(each, -NINTH_DECILE), alone(each, NINTH_DECILE)) for each in unknowns]
-    points = list(_points([high - low for low, high in ends], _point_count(product, len(unknowns))))
+    points = list(
+        _points(
+            [math.log(high / low) if low and high else 0 for low, high in ends], _point_count(product, len(unknowns))
+        )
+    )
     samples = [sample for point in points if (sample := priced(point))]
     ranked = sorted(zip(unknowns, ends, strict=True), key=lambda pair: -abs(pair[1][1] - pair[1][0]))
     refused = 1 - len(samples) / len(points)

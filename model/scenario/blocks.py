@@ -1,7 +1,10 @@
 """A prompt as an ordered list of blocks, each with its own way of varying."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Annotated, Any, Literal
+
+import msgspec
 
 from .inputs import Input, Inputs
 from .units import COUNT, DAY, DURATION, TOKENS
@@ -37,6 +40,11 @@ class Block(Inputs, frozen=True, kw_only=True):
     estimated: Annotated[
         bool, Input("Estimated", "Its length was estimated from text, and not counted by the provider.")
     ] = False
+
+    def _clean(self, names: Iterable[str]) -> None:
+        super()._clean(names)
+        if not self.name:
+            msgspec.structs.force_setattr(self, "name", self.fields()["name"].default)
 
 
 Layout = tuple[Block, ...]

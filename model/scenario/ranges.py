@@ -44,7 +44,7 @@ def could_share_a_unit(low: str, high: str) -> bool:
     """As in 20-80k, which could start at twenty or at twenty thousand."""
     number = _BARE_NUMBER.match(high)
     has_unit = number and re.match(r"\s*(?!s|e[+-]?\d)[a-z%]", high[number.end() :])
-    return bool(number and has_unit and _BARE_NUMBER.fullmatch(low) and float(low) < float(number[0]))
+    return bool(number and has_unit and _BARE_NUMBER.fullmatch(low) and 0 < float(low) < float(number[0]))
 
 
 def _scaled(value: float, is_share: bool) -> float:

@@ -1,5 +1,7 @@
 """The engine's own working, so that a reviewer can redo it on a pocket calculator."""
 
+import math
+
 from ...model import Bill, Estimate
 from ...model.cache.calls import Calls, Role
 from ...model.cache.hits import Derivation, Hit
@@ -23,9 +25,16 @@ def arithmetic(result: Estimate) -> Table:
     task, working, scenario = result.per_task, result.working, result.plan.scenario
     rows = _hit_steps(result) if result.caches_anything else []
     for calls, bill in zip(working.calls, working.bills, strict=True):
+        is_open_ended = bool(scenario.calls_spread) and calls is working.calls[-1]
         if calls.number >= 1e-4:
-            times = "" if calls.number == 1 else f"{amount(calls.number)} × "
-            rows.append([_name(calls), f"{times}({_terms(bill.times(1 / calls.number))}) ÷ 1M", money(bill.total)])
+            times = "" if math.isclose(calls.number, 1) else f"{amount(calls.number)} × "
+            rows.append(
+                [
+                    _name(calls, is_open_ended),
+                    f"{times}({_terms(bill.times(1 / calls.number))}) ÷ 1M",
+                    money(bill.total),
+                ]
+            )
     if working.pings.total:
         rows.append(["Pings, wasted ones included", f"({_terms(working.pings)}) ÷ 1M", money(working.pings.total)])
     rows.append(["One task, uncached", f"({_terms(working.uncached)}) ÷ 1M", money(task.uncached)])
@@ -46,12 +55,14 @@ def _terms(bill: Bill) -> str:
     return " + ".join(f"{amount(line.tokens)} {_VERBS[line.kind]} × {price(line.price)}" for line in lines) or "0"
 
 
-def _name(calls: Calls) -> str:
+def _name(calls: Calls, is_open_ended: bool) -> str:
     if calls.role is Role.RESUMING:
         return "The extra call after a summary"
     shift = 0 if calls.follow_summary else 1  # after a summary, the extra call has place 0
     first, last = calls.places[0] + shift, calls.places[-1] + shift
     name = f"Call {first:,}" if len(calls.places) == 1 else f"Calls {first:,} to {last:,}"
+    if is_open_ended and len(calls.places) > 1:
+        name = f"Calls from {first:,} on"
     if calls.follow_summary:
         name += " after a summary"
     return f"{name}, which returns a summary" if calls.role is Role.SUMMARISING else name

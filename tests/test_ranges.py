@@ -1,0 +1,93 @@
+import pytest
+from pytest import approx
+
+from cachecost.model import Block, InputError
+from cachecost.model.analysis.review import Depth
+from cachecost.ui.views import calculator, verdict
+from cachecost.ui.workspace import Workspace
+from tests.browser import ROOT
+from tests.helpers import AGENT, CATALOG, DAY, command, scenario
+
+
+def reviewed(given):
+    return Workspace.of(given).review(CATALOG, Depth.RANGE)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "middle", "written"),
+    [
+        *(
+            ("prefix_tokens", text, 40_000, "20000..80000")
+            for text in ("20k..80k", "20k-80k", "20,000 – 80,000", "20K to 80K")
+        ),
+        ("calls_per_task", "3 to 27", 9, "3..27"),
+        ("tasks_per_day", "1e-2..1", 0.1, "0.01..1"),
+        ("tasks_per_day", "500..2k", 1000, "500..2000"),
+        ("call_gap", "15s..1m", 30, "15s..1m"),
+        ("hit_rate", "50%..90%", 0.75, "0.5..0.9"),
+        ("prefix_tokens", "5k..5k", 5000, "5000"),
+    ],
+)
+def test_a_range_holds_its_middle_and_is_written_back(name, text, middle, written):
+    given = scenario(**{name: text})
+    assert (getattr(given, name), given.as_text()[name]) == (approx(middle), written)
+    assert given.replace(**{name: middle}).ranges == ()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "reason"),
+    [
+        ("prefix_tokens", "80k..20k", "lower end first"),
+        ("prefix_tokens", "0..20k", "start above 0"),
+        ("prefix_tokens", "20-80k", "two ways"),
+        ("call_gap", "5-10m", "two ways"),
+        ("prefix_tokens", "1k..lots", "each end must be"),
+        ("hit_rate", "90%..100%", "below 100%"),
+    ],
+)
+def test_a_bad_range_says_why(name, text, reason):
+    with pytest.raises(InputError, match=reason):
+        scenario(**{name: text})
+
+
+def test_a_bill_in_proportion_to_one_input_has_its_range():
+    flags = ["--priced-on", DAY, "--prefix-tokens", "3k..12k", "--json"]
+    found = command("estimate", ROOT / "examples" / "high-volume-agent.yaml", *flags).json
+    assert [found["per_day"][key] for key in ("low", "cached", "high")] == approx([3600, 7200, 14_400], rel=0.005)
+    assert found["most_worth_measuring"] == "prefix_tokens"
+
+
+def test_independent_lognormals_multiply():
+    found = reviewed(scenario(**AGENT | {"prefix_tokens": "3k..12k", "tasks_per_day": "50k..800k"}))
+    factor = 2 ** (1 + 2**2) ** 0.5
+    assert found.uncertainty.bill("day") == approx((7200 / factor, 7200 * factor), rel=0.01)
+    assert found.uncertainty.bill("call") == approx((0.0015, 0.006), rel=0.03)
+    assert "Most worth measuring: tasks per day" in verdict.worth_measuring(found)
+    assert "$7,200 ($1,530 to $33,900) instead of" in verdict.verdict(found, "day").headline
+
+
+def test_the_advice_says_how_often_it_holds():
+    # 1h wins over no caching from 0.7472 random calls an hour, which is 17.9 a day.
+    found = reviewed(scenario(tasks_per_day="17.9..60"))
+    assert (found.advice[0].recommended.name, found.holds[0]) == ("1h", approx(0.9, abs=0.051))
+    assert "holds about 9 times in 10" in calculator.recommendation(found, "month").detail
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        scenario(model="gpt-5.5"),
+        scenario(batch=True),
+        scenario().with_blocks([Block(tokens=6000, breakpoint="on", estimated=True)]),
+    ],
+)
+def test_a_bill_that_rests_on_a_guess_is_never_exact(given):
+    found = reviewed(given)
+    low, high = found.uncertainty.bill("month")
+    assert low < found.product.cost("month") < high
+    assert " about " in verdict.verdict(Workspace.of(given).review(CATALOG, Depth.FRAME), "month").headline
+
+
+def test_plain_numbers_and_guesses_that_were_replaced_have_no_range():
+    assert reviewed(scenario()).uncertainty is None
+    assert reviewed(scenario(model="gpt-5.5", lifetime="10m", miss_rate=0)).uncertainty is None

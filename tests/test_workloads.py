@@ -1,0 +1,116 @@
+import math
+
+import pytest
+from hypothesis import given, settings
+from pytest import approx
+
+from cachecost.model import Block, InputError, Workload, estimate, estimate_product, linked
+from cachecost.model.analysis.before_after import before_after
+from cachecost.ui.views import before_after as words
+from cachecost.ui.workspace import Workspace
+from tests.helpers import AGENT, CATALOG, DAY, command, scenario
+from tests.strategies import scenarios
+
+FILE = f"""
+model: claude-opus-5
+priced_on: {DAY}
+prefix_tokens: 6k
+calls_per_task: 1
+workloads:
+  chat: {{tasks_per_day: 100}}
+  jobs: {{tasks_per_day: 188, volatile_tokens: 1000}}
+  apart: {{tasks_per_day: 288, prefix_tokens: 6k}}
+"""
+ONE_AN_EXPIRY = 1 - math.exp(-1)  # the hit rate of 288 random calls a day on a 5-minute TTL
+
+
+def test_the_total_leads_and_workloads_that_share_a_prefix_keep_it_warm(tmp_path):
+    (tmp_path / "product.yaml").write_text(FILE)
+    found = command("estimate", tmp_path / "product.yaml", "--json").json
+    assert [(each["name"], each["hit_rate"]) for each in found["workloads"]] == [
+        (name, approx(ONE_AN_EXPIRY)) for name in ("chat", "jobs", "apart")
+    ]
+    call = 6000 * (ONE_AN_EXPIRY * 0.5 + (1 - ONE_AN_EXPIRY) * 6.25) / 1e6
+    assert found["per_day"]["cached"] == approx(576 * call + 188 * 0.005)
+    assert found["per_call"]["cached"] == approx(found["per_day"]["cached"] / 576)
+    assert command("estimate", tmp_path / "product.yaml").out.startswith("Across 3 workloads, caching saves")
+    advised = command("advise", tmp_path / "product.yaml", "--json").json["workloads"]
+    assert [each["recommended"] for each in advised] == ["1h"] * 3
+
+
+@pytest.mark.parametrize(
+    "other", [{"model": "claude-sonnet-5"}, {"caching": "off"}, {"padding_tokens": 100}, {"regional": True}]
+)
+def test_calls_that_reach_another_cache_warm_nothing(other):
+    workloads = linked([Workload(scenario(tasks_per_day=288), "a"), Workload(scenario(**other), "b")])
+    assert estimate_product(workloads, CATALOG).results[0].hit_rate == approx(ONE_AN_EXPIRY)
+
+
+def test_a_neighbour_on_a_longer_ttl_warms_for_longer():
+    workloads = linked(
+        [Workload(scenario(tasks_per_day=288), "a"), Workload(scenario(tasks_per_day=24, ttl="1h"), "b")]
+    )
+    assert estimate(workloads[0].scenario, CATALOG).hit_rate == approx(1 - math.exp(-2))
+
+
+def test_add_name_share_and_remove():
+    workspace = Workspace.of(scenario()).with_workload_added().with_workload_named("Batch")
+    assert ([each.name for each in workspace.workloads], workspace.selected) == (["Workload 1", "Batch"], 1)
+    workspace = workspace.with_scenario(workspace.scenario.replace(prefix_tokens=9000, tasks_per_day=5))
+    assert [(each.scenario.prefix_tokens, each.scenario.tasks_per_day) for each in workspace.workloads] == [
+        (9000, 1000),
+        (9000, 5),
+    ]
+    apart = workspace.with_prefix_shared(False)
+    apart = apart.with_scenario(apart.scenario.replace(prefix_tokens=700))
+    assert (apart.workloads[0].scenario.prefix_tokens, apart.scenario.beside) == (9000, ())
+    assert apart.with_prefix_shared(True) == workspace
+    with pytest.raises(InputError, match="name of another workload"):
+        workspace.with_workload_named("Workload 1")
+    assert [each.name for each in workspace.with_workload_removed().workloads] == ["Workload 1"]
+    for _ in range(10):
+        workspace = workspace.with_workload_added()
+    with pytest.raises(InputError, match="at most 12"):
+        workspace.with_workload_added()
+
+
+def effects(before, after):
+    rows = words.changes(before_after(before, after, CATALOG), "day").rows
+    return [(row[0], round(row[-1].value, 2)) for row in rows[:-1]]
+
+
+def test_each_change_has_its_own_effect():
+    after = scenario(**AGENT | {"prefix_tokens": 3000, "tasks_per_day": 100_000, "ttl": "5m"})
+    assert effects(scenario(**AGENT), after) == [("Stable prefix", -3600), ("Tasks per day", -1800)]
+
+
+def test_a_model_changes_together_with_what_described_the_old_one():
+    gemini = scenario(**AGENT, model="gemini-3.1-pro-preview", hit_rate=0.6)
+    assert effects(scenario(**AGENT, ttl="1h"), gemini) == [("Model, Cache lifetime (TTL)", -432), ("Hit rate", 6480)]
+    sonnet = scenario(**AGENT, model="claude-sonnet-5")
+    assert effects(scenario(**AGENT, input_price=4), sonnet) == [("Model, Input price", 2880 - 5760)]
+
+
+def test_another_prompt_is_one_step():
+    stamped = scenario(**AGENT).with_blocks([Block(tokens=20, varies="call"), Block(tokens=6000, breakpoint="on")])
+    assert effects(scenario(**AGENT), stamped) == [("Prompt", 90_300 - 7200)]
+
+
+def test_workloads_are_compared_by_name_and_a_shared_prefix_changes_once():
+    def product(prefix, *names):
+        return linked(Workload(scenario(**AGENT | {"prefix_tokens": prefix}), name) for name in names)
+
+    assert effects(product(6000, "a", "b", "old"), product(3000, "b", "a", "new")) == [
+        ("a, b: Stable prefix", -7200),
+        ("new", 3600),
+        ("old", -7200),
+    ]
+
+
+@settings(max_examples=30)
+@given(scenarios(), scenarios())
+def test_the_effects_add_up(before, after):
+    found = before_after(before, after, CATALOG)
+    ends = [found.before, *(change.end for change in found.changes)]
+    assert [change.start for change in found.changes] == ends[:-1]
+    assert ends[-1].cost("month") == found.after.cost("month")
