@@ -4,25 +4,41 @@ import streamlit as st
 
 from cachecost.model import InputError
 from cachecost.ui import sources
-from cachecost.ui.web import navigation, notices, show, sidebar, state
+from cachecost.ui.web import privacy
 
-st.set_page_config(page_icon=show.ICON, layout="wide", initial_sidebar_state=320)
-page = navigation.choose_page()
-st.html(show.STYLE)
-try:
-    catalog = sources.catalog()
-except InputError as error:
-    show.alert(f"Your catalog file has a fault. {error}")
-    st.stop()
-state.read_address()
 
-# The answer is sent before the controls, so that it is the first thing to change.
-try:
-    notices.bad_values()
-    notices.changed_prices(catalog[state.current().scenario.model])
-    navigation.run(page)
-except InputError as error:
-    show.alert(f"This cannot be priced. {error}")
-with st.sidebar:
-    sidebar.draw(has_own_prompt=bool(state.current().scenario.blocks))
-state.write_address()
+def draw() -> None:
+    from cachecost.ui.web import actions, bridge, navigation, notices, show, sidebar, state  # these need a running app
+
+    st.set_page_config(page_icon=show.ICON, layout="wide", initial_sidebar_state=330)
+    page = navigation.choose_page()
+    st.html(show.STYLE)
+    try:
+        sources.catalog()
+    except InputError as error:
+        show.alert(f"Your catalog file has a fault. {error}")
+        st.stop()
+    is_first_run = state.start()
+    with st.container(key="bridge"):  # out of sight, and ahead of anything whose place may change
+        bridge.begin(actions.handle)
+        closing = st.container()
+
+    # The answer is sent before the controls, so that it is the first thing to change.
+    needs, problem = navigation.Needs(), None
+    try:
+        navigation.run(page, needs)
+    except InputError as error:
+        notices.unpriced(problem := error)
+    if needs.has_scenario:
+        with st.sidebar:
+            sidebar.draw(needs.unused, problem)
+    if not is_first_run:  # the script must be there to keep this out of the history; its first question does it instead
+        state.write_address()
+    with closing:
+        bridge.end()
+
+
+if __name__ == "__main__":
+    draw()
+else:  # `streamlit run` imports this file once, for the guards that must stand before the first connection
+    app = st.App(__file__, lifespan=privacy.lifespan, middleware=privacy.MIDDLEWARE)

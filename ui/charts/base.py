@@ -47,4 +47,4 @@ def label(mark: str, **style: Any) -> alt.Chart:
 def finish(chart: Any, height: Any) -> Spec:
     spec: Spec = chart.properties(height=height, data=alt.NamedData("rows")).to_dict(validate=False)
     del spec["data"]
-    return spec | {"config": {"aria": False}}  # the chart has one description; one for each mark is slow and says less
+    return spec

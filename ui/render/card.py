@@ -3,7 +3,8 @@
 import vl_convert
 
 from ..document import Document
-from .card_layout import INK, MUTED, RULE, Area, Plot, Sheet
+from .card_layout import INK, MUTED, Area, Plot, Sheet
+from .chart_style import styled
 from .templates import template
 
 WIDTH, HEIGHT, MARGIN = 1600, 900, 44
@@ -47,23 +48,7 @@ def _draw(document: Document, sheet: Sheet) -> float:
 def _chart(plot: Plot, zoom: float) -> str:
     """Drawn at the page's size and then enlarged, so that its text grows with it."""
     chart = plot.picture.chart()
-    text = {
-        "labelFontSize": 12,
-        "labelColor": MUTED,
-        "titleFontSize": 13,
-        "titleFontWeight": "normal",
-        "titleColor": MUTED,
-    }
-    spec = chart.spec | {
-        "data": {"values": chart.rows},
-        "width": plot.area.width / zoom,
-        "height": plot.height / zoom,
-        "autosize": {"type": "fit", "contains": "padding"},
-        "config": {
-            "font": _FONT,
-            "view": {"stroke": None},
-            "legend": text,
-            "axis": text | {"gridColor": RULE, "domain": False, "ticks": False, "labelPadding": 6},
-        },
-    }
-    return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+    size = {"width": plot.area.width / zoom, "height": plot.height / zoom}
+    return vl_convert.vegalite_to_svg(
+        styled(chart.spec | size) | {"data": {"values": chart.rows}}, allowed_base_urls=[]
+    )

@@ -13,13 +13,22 @@ def macros() -> Any:
     return template("render/parts.html.jinja").module
 
 
+def form() -> Any:
+    return template("render/form.html.jinja").module
+
+
 def parts(found: Sequence[Part], under: str = "") -> str:
     """`under` is the title of the section that they stand in."""
     return str(macros().flow(found, under)) if any(leaves(found)) else ""
 
 
 def style() -> str:
-    return f":root {{ --cached: {palette.CACHED}; --loss: {palette.LOSS}; }}\n{asset('render/document.css')}"
+    colours = f":root {{ --cached: {palette.CACHED}; --loss: {palette.LOSS}; }}"
+    return "\n".join([colours, asset("render/document.css"), asset("render/form.css")])
+
+
+def shared_script() -> str:
+    return "\n".join(asset(f"render/{name}.js") for name in ("charts", "frames", "sliders"))
 
 
 @cache
@@ -30,5 +39,5 @@ def vega_script() -> str:
 
 
 def file(document: Document) -> str:
-    scripts = [vega_script(), asset("render/charts.js") + "drawCharts(document);"]
+    scripts = [vega_script(), shared_script() + "drawCharts();"]
     return template("render/file.html.jinja").render(document=document, style=style(), scripts=scripts)

@@ -2,12 +2,34 @@
 
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import jinja2
+import msgspec
 
-from .. import palette
-from ..document import leaves
-from ..table import printable
+from ..document import Code, Leaf, Note, Verdict, leaves
+from ..table import Table, printable
+from .chart_style import styled
+
+
+def to_json(value: Any) -> str:
+    """NumPy's numbers and our figures go as plain ones, and what is not a number as null."""
+    return msgspec.json.encode(value, enc_hook=lambda odd: odd.item() if hasattr(odd, "item") else str(odd)).decode()
+
+
+def part_name(leaf: Leaf) -> str:
+    """Pairs a drawn part with its like in a frame."""
+    match leaf:
+        case Verdict():
+            said = leaf.label
+        case Table():
+            said = leaf.title
+        case Note() | Code():
+            said = leaf.text[:20]
+        case _:
+            said = ""
+    return type(leaf).__name__ + "".join(filter(str.isalpha, said))
+
 
 _UI = Path(__file__).parent.parent
 _ENVIRONMENT = jinja2.Environment(
@@ -18,8 +40,9 @@ _ENVIRONMENT = jinja2.Environment(
     auto_reload=False,
     undefined=jinja2.StrictUndefined,
 )
-_ENVIRONMENT.globals["palette"] = palette
-_ENVIRONMENT.filters |= {"printable": printable, "kind": lambda part: type(part).__name__}
+_ENVIRONMENT.policies |= {"json.dumps_function": to_json, "json.dumps_kwargs": {}}
+_ENVIRONMENT.filters |= {"printable": printable, "styled": styled, "part_name": part_name}
+_ENVIRONMENT.filters["kind"] = lambda part: type(part).__name__
 _ENVIRONMENT.tests["numeric_in"] = lambda column, table: table.is_numeric(column)
 _ENVIRONMENT.tests["blank"] = lambda part: not any(leaves([part]))
 

@@ -1,12 +1,14 @@
 """The pages, and the guard that makes links to them work on a fresh server."""
 
+from collections.abc import Collection
+from dataclasses import dataclass
 from pathlib import Path
 
 import streamlit as st
 
 from ..sources import ROOT
 from ..workspace import Workspace
-from . import state
+from . import notices, state
 
 _PAGES = {
     "calculator": "Calculator",
@@ -15,6 +17,12 @@ _PAGES = {
     "usage": "Usage",
     "models": "Models",
 }
+
+
+@dataclass
+class Needs:
+    has_scenario: bool = True
+    unused: Collection[str] = ()
 
 
 def _path(name: str) -> Path:
@@ -31,16 +39,23 @@ def go_to(name: str) -> None:
     st.session_state["next_page"] = name
 
 
-def run(page: st.Page) -> None:
+def run(page: st.Page, needs: Needs) -> None:
+    """The page fills in `needs`, even if it then cannot be priced."""
     if name := st.session_state.pop("next_page", None):
         st.switch_page(_path(name))
-    st.session_state["entered"] = True
+    st.session_state["needs"] = needs
     page.run()
 
 
-def open_page() -> Workspace:
-    """Every page starts here. Until navigation has run once, Streamlit runs a linked page without app.py."""
-    if not st.session_state.pop("entered", False):
+def open_page(*, has_scenario: bool = True, unused: Collection[str] = ()) -> Workspace:
+    """Every page starts here, and says which of the sidebar's controls apply to it: none, or all but `unused`."""
+    needs: Needs | None = st.session_state.pop("needs", None)
+    if needs is None:  # until navigation has run once, Streamlit runs a linked page without app.py
         choose_page()
         st.rerun()
+    needs.has_scenario, needs.unused = has_scenario, unused
+    with st.container(key="notices"):  # always there, so that what follows keeps its place
+        notices.last_change()
+        if has_scenario:
+            notices.changed_prices()
     return state.current()

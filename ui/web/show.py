@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
-from pathlib import Path
 
 import pandas as pd
 import streamlit as st
@@ -13,12 +12,12 @@ from .. import palette
 from ..document import Beside, Chart, Document, Facts, Note, Part, Picture, Quote, Quotes, Slot, Stack, Verdict, leaves
 from ..figures import Figure
 from ..render import html
+from ..render.templates import asset
 from ..table import Table
-from . import state
 
 Slots = Mapping[str, Callable[[], object]]
 
-STYLE = f"<style>{html.style()}{(Path(__file__).parent / 'style.css').read_text(encoding='utf-8')}</style>"
+STYLE = f"<style>{html.style()}{asset('web/style.css')}</style>"
 # Drawn here because Streamlit fetches its named icons from another host.
 ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16">'
@@ -52,7 +51,7 @@ def parts(found: Sequence[Part], slots: Slots | None = None, under: str = "") ->
 
 
 def _is_markup(part: Part) -> bool:
-    return not any(isinstance(leaf, Slot | Picture) for leaf in leaves([part]))
+    return not any(isinstance(leaf, Slot) for leaf in leaves([part]))
 
 
 def _with_widgets(part: Part, slots: Slots, under: str) -> None:
@@ -63,8 +62,6 @@ def _with_widgets(part: Part, slots: Slots, under: str) -> None:
                     parts([side], slots, under)
         case Stack():
             parts(part.parts, slots, under)
-        case Picture():
-            chart(part.chart())
         case Slot() if part.name in slots:
             slots[part.name]()
 
@@ -124,10 +121,10 @@ def refusal(text: str) -> None:
 
 
 def chart(found: Chart, key: str | None = None) -> None:
-    st.vega_lite_chart(pd.DataFrame(found.rows), found.spec, width="stretch", key=key, alt=found.description)
+    parts([Picture(lambda: found)])
 
 
 def fold(title: str) -> DeltaGenerator | None:
     """An expander while it is open, so that nothing is worked out for a closed one."""
-    expander = st.expander(title, key=f"fold_{title}", on_change=state.touch)
+    expander = st.expander(title, key=f"fold_{title}", on_change="rerun")
     return expander if expander.open else None

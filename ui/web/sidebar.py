@@ -1,138 +1,142 @@
 """The scenario's controls: the few that matter on show, the rest folded away."""
 
+from collections.abc import Collection, Iterator
+
 import streamlit as st
 
-from ...model import InputError, Model, estimate
+from ...model import InputError, Model, Scenario
 from ...model.catalog.schema import Ttl
 from ...model.scenario.units import show_duration, show_share
 from .. import sources
-from ..figures import percent
-from ..views.phrases import ttl_label
-from . import controls, show, state
+from ..form import Choice, Control, Group, Label, Menu
+from ..render import html
+from ..render.templates import template
+from ..views.summary import ttl_label
+from . import bridge, live, show, state
+from .form import Form
 
-_MAIN_SLIDERS = ("prefix_tokens", "volatile_tokens", "output_tokens", "calls_per_task", "tasks_per_day")
+_NEED_CACHING = (
+    *("ttl", "lifetime", "miss_rate", "hit_rate", "cache_history", "history_ttl"),
+    *("keepalive_pings", "padding_tokens", "stagger"),
+)
+_HIT_SOURCE = Label(
+    "hit_source",
+    "Hit rate",
+    "The share of calls that read the cache: forecast from the traffic, or one that you measured.",
+)
 
 
-def draw(has_own_prompt: bool) -> None:
-    """`has_own_prompt` greys out the token counts, on a page that takes them from a layout."""
-    scenario, catalog = state.current().scenario, sources.catalog()
-    st.menu_button(
-        "Start from an example",
-        list(sources.PRESETS),
-        format_func=sources.PRESETS.__getitem__,
-        key="preset",
-        on_click=_use_preset,
-        width="stretch",
-    )
-    model = catalog.get(scenario.model)
-    offered = [*catalog.current(scenario.priced_on), *filter(None, [model])]
-    controls.menu("model", {each.id: each.name for each in offered}, model.id if model else None)
-    for name in _MAIN_SLIDERS:
-        controls.slider(name, applies=not (has_own_prompt and name in ("prefix_tokens", "volatile_tokens")))
-    controls.slider("call_gap", applies=scenario.calls_per_task > 1)
-    controls.slider("burst_every")
-    if scenario.calls_per_task > 1:
-        controls.slider("history_tokens")
-    if model:
-        _cache(model)
-    _hit_rate()
-    if fold := show.fold("Hours, tenants and pauses"):
-        with fold:
-            for name in (
-                "active_hours",
-                "prefixes",
-                "pause_share",
-                "pause_median",
-                "burst_length",
-                "fan_out",
-            ):
-                controls.slider(name)
-            controls.box("pause_spread")
-            controls.box("days_per_month")
-    if fold := show.fold("Strategy"):
-        with fold:
-            _strategy(model)
-    if fold := show.fold("Prices"):
-        with fold:
-            controls.day("priced_on")
-            for name in ("input_price", "output_price", "read_price", "write_price", "min_tokens"):
-                controls.box(name, "catalog")
-            controls.box("discount")
-            controls.switch("batch")
+def draw(unused: Collection[str], error: InputError | None) -> None:
+    """`unused` inputs are greyed out, and the input that `error` names is marked."""
+    workspace = state.current()
+    scenario = workspace.scenario
+    form = Form(workspace, state.refused(), {*unused, *_without_effect(scenario)}, error)
+    model = sources.catalog().get(scenario.model)
+    main = [
+        _examples(),
+        _models(form, model),
+        Group("Each call", list(_prompt(form))),
+        Group("Traffic", list(_traffic(form))),
+        Group("Cache", list(_cache(form, model))),
+    ]
+    folds = [
+        form.fold("Hours, tenants and pauses", list(_shape(form))),
+        form.fold("Strategy", list(_strategy(form, model))),
+        form.fold("Prices", list(_prices(form))),
+    ]
+    bridge.region(template("web/sidebar.html.jinja").render(form=html.form(), main=main, folds=folds), "sidebar")
+    bridge.answer("track", live.Tracks(workspace))
     if fold := show.fold("Open a scenario file"):
-        with fold:
-            st.file_uploader(
-                "Scenario file",
-                ["yaml", "yml"],
-                key="scenario_file",
-                on_change=_open_file,
-                max_upload_size=1,
-                help="A YAML file saved from Export.",
-            )
-
-
-def _use_preset() -> None:
-    state.update(workloads=sources.example(st.session_state["preset"]).workloads, selected=0)
-    state.update(baseline=(), view=state.current().view.replace(title=""))  # they described the old scenario
+        fold.file_uploader(
+            "A YAML file saved from Export",
+            ["yaml", "yml"],
+            key="scenario_file",
+            on_change=_open_file,
+            max_upload_size=1,
+        )
 
 
 def _open_file() -> None:
-    state.touch()
     if file := st.session_state["scenario_file"]:
         state.open_file(file.getvalue(), file.name)
 
 
-def _chosen_ttl(model: Model) -> Ttl:
-    return model.find_ttl(state.current().scenario.ttl) or model.ttl(None)
+def _without_effect(scenario: Scenario) -> Iterator[str]:
+    if scenario.caching == "off":
+        yield from _NEED_CACHING
+    if scenario.calls_per_task <= 1:
+        yield "call_gap"
 
 
-def _cache(model: Model) -> None:
-    ttl = _chosen_ttl(model)
-    controls.segments("ttl", list(model.ttls), ttl.name, lambda name: ttl_label(model.ttls[name]), width="stretch")
-    if ttl.adjustable:
-        controls.box("lifetime", show_duration(ttl.lifetime))
-    if ttl.best_effort:
-        controls.box("miss_rate", show_share(ttl.miss_rate))
+def _examples() -> Menu:
+    return Menu(Label("example", "Example"), {"": {"": "Start from an example…", **sources.PRESETS}}, "", "example")
 
 
-def _hit_rate() -> None:
-    is_set = state.current().scenario.hit_rate is not None
-    st.session_state["hit_source"] = "Set" if is_set else "From traffic"
-    st.segmented_control(
-        "Hit rate",
-        ["From traffic", "Set"],
-        key="hit_source",
-        required=True,
-        on_change=_choose_hit_source,
-        width="stretch",
-        help="Derive the hit rate from the traffic, or set one that you measured.",
+def _models(form: Form, model: Model | None) -> Menu:
+    groups: dict[str, dict[str, str]] = {} if model else {"": {"": "Choose a model…"}}
+    for each in [*sources.catalog().current(form.workspace.scenario.priced_on), *filter(None, [model])]:
+        groups.setdefault(each.provider, {})[each.id] = each.name
+    return form.menu("model", groups, model.id if model else "")
+
+
+def _prompt(form: Form) -> Iterator[Control]:
+    yield from map(form.slider, ("prefix_tokens", "volatile_tokens", "output_tokens"))
+    if form.workspace.scenario.calls_per_task > 1:
+        yield form.slider("history_tokens")
+
+
+def _traffic(form: Form) -> Iterator[Control]:
+    yield from map(form.slider, ("tasks_per_day", "calls_per_task", "call_gap", "burst_every"))
+
+
+def _chosen_ttl(form: Form, model: Model) -> Ttl:
+    return model.find_ttl(form.workspace.scenario.ttl) or model.ttl(None)
+
+
+def _cache(form: Form, model: Model | None) -> Iterator[Control]:
+    if model:
+        ttl = _chosen_ttl(form, model)
+        yield form.choice("ttl", {name: ttl_label(each) for name, each in model.ttls.items()}, ttl.name)
+        if ttl.adjustable:
+            yield form.box("lifetime", show_duration(ttl.lifetime))
+        if ttl.best_effort:
+            yield form.box("miss_rate", show_share(ttl.miss_rate))
+    is_set = form.workspace.scenario.hit_rate is not None
+    sources_of_hits = {"forecast": "Forecast", "set": "Set"}
+    yield Choice(
+        _HIT_SOURCE, sources_of_hits, "set" if is_set else "forecast", "hit_rate" not in form.unused, "hit_source"
     )
     if is_set:
-        controls.slider("hit_rate")
+        yield form.slider("hit_rate")
 
 
-def _choose_hit_source() -> None:
-    try:
-        derived = round(estimate(state.current().scenario, sources.catalog()).hit_rate, 4)
-    except InputError:
-        derived = 0.9
-    state.edit("hit_rate", derived if st.session_state["hit_source"] == "Set" else None)
+def _shape(form: Form) -> Iterator[Control]:
+    yield from map(form.slider, ("active_hours", "prefixes", "pause_share", "pause_median", "burst_length", "fan_out"))
+    yield from map(form.box, ("pause_spread", "days_per_month"))
 
 
-def _strategy(model: Model | None) -> None:
-    scenario = state.current().scenario
-    controls.switch("cache_history")
+def _strategy(form: Form, model: Model | None) -> Iterator[Control]:
     if not model:
         return
-    ttl = _chosen_ttl(model)
+    ttl = _chosen_ttl(form, model)
     if len(model.caching_choices) > 1:
-        controls.segments("caching", model.caching_choices, scenario.caching)
-    shorter = [name for name, other in model.ttls.items() if other.lifetime <= ttl.lifetime]
+        yield form.choice("caching", {name: name for name in model.caching_choices})
+    yield form.switch("cache_history")
+    shorter = {name: name for name, other in model.ttls.items() if other.lifetime <= ttl.lifetime}
     if model.mixed_ttls and len(shorter) > 1:
-        controls.segments("history_ttl", shorter, (model.find_ttl(scenario.history_ttl or ttl.name) or ttl).name)
+        chosen = model.find_ttl(form.workspace.scenario.history_ttl or ttl.name) or ttl
+        yield form.choice("history_ttl", shorter, chosen.name)
     if ttl.pingable:
-        controls.box("keepalive_pings")
+        yield form.box("keepalive_pings")
     if not ttl.best_effort:
-        controls.box("miss_rate", percent(0))
-    controls.box("padding_tokens")
-    controls.switch("stagger")
+        yield form.box("miss_rate", show_share(0))
+    yield form.box("padding_tokens")
+    yield form.switch("stagger")
+
+
+def _prices(form: Form) -> Iterator[Control]:
+    yield form.box("priced_on")
+    for name in ("input_price", "output_price", "read_price", "write_price", "min_tokens"):
+        yield form.box(name, "catalog")
+    yield form.box("discount")
+    yield form.switch("batch")

@@ -1,66 +1,99 @@
-"""The session's workspace, kept in step with the address bar. Widgets change it only through these callbacks."""
+"""The session's workspace, kept in step with the address bar. Controls change it only through these functions."""
 
-from typing import Any
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from threading import Lock
+from typing import Any, NamedTuple
 
 import streamlit as st
 
 from ...model import InputError, Scenario
-from ...model.analysis.switching import on_model, on_ttl
+from ...model.analysis.switching import layout_on
+from ...model.scenario.units import SHARE
 from ...model.scenario.yaml_text import read_mapping
 from .. import sources
-from ..workspace import Workspace, read_flat
+from ..sliders import with_input
+from ..workspace import View, Workspace, read_flat
+from .set_aside import SetAside
+
+FIELDS = Scenario.fields() | View.fields()
+
+
+class Notice(NamedTuple):
+    """What the last change did beyond what was asked. It stands until the next one."""
+
+    text: str
+    items: Sequence[str] = ()
+    is_warning: bool = False
+    offers_undo: bool = False
+
+
+@dataclass
+class Session:
+    workspace: Workspace
+    previous: Workspace | None = None
+    notice: Notice | None = None
+    origins: dict[Scenario, str] = field(default_factory=dict)
+    refused: dict[str, tuple[Any, str]] = field(default_factory=dict)  # what was typed, and why it cannot be used
+    set_aside: SetAside = field(default_factory=SetAside)
+    last_event: int = 0
+    lock: Lock = field(default_factory=Lock)
+
+
+def session() -> Session:
+    found: Session = st.session_state["session"]
+    return found
 
 
 def current() -> Workspace:
-    workspace: Workspace = st.session_state["workspace"]
-    return workspace
+    return session().workspace
 
 
-def read_address() -> None:
-    """Opens the link in the address, on arrival or after Back.
+def start() -> bool:
+    """Opens the link in the address, if this is the session's first run, and says whether it is.
 
-    After a widget fired, the address may be one step behind quick input, so it is not read.
+    Later the address may be a step behind quick input, so Back and Forward come as events instead.
     """
-    query = st.query_params.to_dict()
-    if "workspace" not in st.session_state:
-        st.session_state["workspace"] = Workspace.of(sources.preset())
-    st.session_state["answering"] = st.session_state.pop("touched", False)
-    if not is_answering_input() and query and query != st.session_state.get("address"):
-        _open(query, "link")
-    st.session_state["address"] = query
-
-
-def is_answering_input() -> bool:
-    return bool(st.session_state["answering"])
+    if "session" in st.session_state:
+        return False
+    st.session_state["session"] = _opened(Session(Workspace(sources.preset())), st.query_params.to_dict(), "link")
+    return True
 
 
 def write_address() -> None:
     flat = current().flat()
     if flat != st.query_params.to_dict():
         st.query_params.from_dict(flat)
-    st.session_state["address"] = flat
 
 
 def touch() -> None:
-    st.session_state["touched"] = True
+    """A callback for a widget that only has to run the page again."""
 
 
-def update(**parts: Any) -> None:
-    touch()
-    workspace = current().with_scenario(parts.pop("scenario")) if "scenario" in parts else current()
-    st.session_state["workspace"] = workspace._replace(**parts)
-    st.session_state.pop("problems", None)
+def update(notice: Notice | None = None, **parts: Any) -> None:
+    found = session()
+    found.previous, found.workspace, found.notice = found.workspace, found.workspace._replace(**parts), notice
 
 
-def use(scenario: Scenario, origin: str = "") -> None:
+def undo() -> None:
+    if previous := session().previous:
+        update(**previous._asdict())
+
+
+def use(scenario: Scenario, origin: str = "", notice: Notice | None = None) -> None:
     """`origin` says where it came from, and is shown for as long as the scenario stays the same."""
-    st.session_state.pop("refused", None)
-    st.session_state["origin"] = {scenario: origin}
-    update(scenario=scenario)
+    session().refused.clear()
+    session().origins = {scenario: origin}
+    update(notice, scenario=scenario)
 
 
 def origin() -> str:
-    return str(st.session_state.get("origin", {}).get(current().scenario, ""))
+    return session().origins.get(current().scenario, "")
+
+
+def refused() -> dict[str, tuple[Any, str]]:
+    return session().refused
 
 
 def value_of(name: str) -> Any:
@@ -69,47 +102,54 @@ def value_of(name: str) -> Any:
 
 def edit(name: str, value: Any) -> None:
     """Sets one input. A refused value stays in its box, with the reason, and changes nothing."""
-    touch()
-    scenario, catalog = current().scenario, sources.catalog()
+    found = session()
     try:
-        if name == "model":
-            update(scenario=on_model(scenario, catalog[value], catalog.get(scenario.model)))
-        elif name == "ttl":
-            update(scenario=on_ttl(scenario, catalog[scenario.model], value))
-        elif name in Scenario.fields():
-            update(scenario=scenario.replace(**{name: value}))
+        if name in ("model", "ttl"):
+            _switch(name, value)
         else:
-            update(view=current().view.replace(**{name: value}))
-        refused().pop(name, None)
+            changed = with_input(found.workspace, name, _as_meant(name, value))
+            if changed != found.workspace:
+                update(**changed._asdict())
+        found.refused.pop(name, None)
     except InputError as error:
-        refused()[name] = value, error.problem
+        found.refused[name] = value, error.problem
 
 
-def refused() -> dict[str, tuple[Any, str]]:
-    found: dict[str, tuple[Any, str]] = st.session_state.setdefault("refused", {})
-    return found
+def _as_meant(name: str, value: Any) -> Any:
+    """A box that shows “100%” takes “15” as 15%."""
+    if isinstance(value, str) and FIELDS[name].input.unit is SHARE:
+        return re.sub(r"(?<![\d.,])[1-9]\d*(?:\.\d+)?(?=\s*(?:$|\.\.|[-–]|to))", r"\g<0>%", value)
+    return value
+
+
+def _switch(name: str, value: str) -> None:
+    workspace, catalog = current(), sources.catalog()
+    scenario, left = session().set_aside.switch(workspace.scenario, name, value, catalog)
+    notice = Notice(left, offers_undo=True) if left else None
+    update(notice, scenario=scenario, layout=layout_on(workspace.layout, catalog[scenario.model]))
+
+
+def open_link(query: Mapping[str, str]) -> None:
+    _opened(session(), query, "link")
 
 
 def open_file(data: bytes, name: str) -> None:
-    touch()
     try:
         flat = read_mapping(data, name)
         if "model" not in map(str.lower, flat):
             raise InputError(name, "names no model, so it is not a scenario file.")
-        _open(flat, "file")
+        _opened(session(), flat, "file")
     except InputError as error:
-        st.session_state["problems"] = "That file could not be opened. Your scenario is unchanged.", [error]
+        text = "That file could not be opened. Your scenario is unchanged."
+        session().notice = Notice(text, [str(error)], is_warning=True)
 
 
-def problems() -> tuple[str, list[InputError]]:
-    found: tuple[str, list[InputError]] = st.session_state.get("problems", ("", []))
+def _opened(found: Session, flat: Mapping[str, Any], source: str) -> Session:
+    stand_in = sources.preset()
+    found.workspace, problems = read_flat(flat, sources.catalog(), stand_in) if flat else (Workspace(stand_in), [])
+    found.previous, found.notice = None, None
+    found.refused.clear()
+    if problems:
+        text = f"Part of this {source} could not be used, so a default stands in. The rest is kept."
+        found.notice = Notice(text, [str(problem) for problem in problems[:12]], is_warning=True)
     return found
-
-
-def _open(flat: dict[str, Any], source: str) -> None:
-    st.session_state["workspace"], found = read_flat(flat, sources.catalog(), sources.preset())
-    st.session_state.pop("refused", None)
-    st.session_state["problems"] = (
-        f"Part of this {source} could not be used, so a default stands in. The rest is kept.",
-        found,
-    )

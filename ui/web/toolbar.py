@@ -1,67 +1,65 @@
-"""Share and export."""
+"""Share and export. The script waits for whatever was just typed, and only then asks for the link or the file."""
 
-from typing import Any
+from base64 import b64encode
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
+from ...model import InputError
 from .. import sources
-from ..render.files import MEDIA_TYPES
+from ..document import Document
+from ..form import Button
+from ..render import files
+from ..render.templates import template
 from ..report import Report
 from ..workspace import Workspace
-from . import controls, state
+from . import bridge
 
-_FILES = {"svg": "Card SVG", "pdf": "Card PDF", "md": "Markdown", "csv": "Tables CSV"}
-
-# Browsers offer the clipboard API on localhost and HTTPS only; a team's plain-HTTP server needs the older command.
-_COPY_LINK = """
-<button class="cc-copy" aria-live="polite">Copy link</button>
-<script>
-document.querySelector(".cc-copy").onclick = async ({currentTarget: button}) => {
-  if (navigator.clipboard) await navigator.clipboard.writeText(location.href);
-  else {
-    const box = Object.assign(document.createElement("textarea"), {value: location.href});
-    button.after(box); box.select(); document.execCommand("copy"); box.remove(); button.focus();
-  }
-  button.textContent = "Copied";
-  setTimeout(() => button.textContent = "Copy link", 1500);
-};
-</script>
-"""
+_MEDIA_TYPES = files.MEDIA_TYPES | {"yaml": "application/yaml"}
+_FILES = {
+    "html": ("Web page", "one file that opens anywhere"),
+    "pdf": ("Card PDF", "to print"),
+    "svg": ("Card SVG", "to edit"),
+    "md": ("Markdown", "for a pull request"),
+    "csv": ("Tables CSV", "exact figures"),
+}
+_SCENARIO_FILE = {"yaml": ("Scenario YAML", "to keep, or to run in CI")}
 
 
 def copy_link() -> None:
-    st.html(_COPY_LINK, width="content", unsafe_allow_javascript=True)
+    _draw({}, has_link=True)
+
+
+def exports(make_document: Callable[[], Document], stem: str, *, has_link: bool = False) -> None:
+    """Any document as a card or a file, made only when it is asked for. A page has at most one toolbar."""
+    _offer(lambda suffix: files.render(make_document(), suffix), stem)
+    _draw(_FILES, has_link=has_link)
 
 
 def draw(workspace: Workspace) -> None:
-    """A file is made only when its button is clicked."""
     address, catalog = st.context.url or sources.LOCAL_ADDRESS, sources.catalog()
 
-    def download(label: str, suffix: str, **style: Any) -> None:
-        def data() -> bytes:
-            return Report.of(workspace, catalog, address).render(suffix)
+    def make(suffix: str) -> bytes:
+        if suffix == "yaml":
+            return workspace.as_yaml().encode()
+        return Report.of(workspace, catalog, address).render(suffix)
 
-        st.download_button(
-            label, data, f"cachecost.{suffix}", MEDIA_TYPES[suffix], key=f"export_{suffix}", on_click="ignore", **style
-        )
+    _offer(make, "cachecost")
+    pin = Button("Pin again" if workspace.baseline else "Pin as baseline", "pin")
+    _draw(_FILES | _SCENARIO_FILE, has_link=True, buttons=[pin])
 
-    with st.container(horizontal=True, gap="xsmall"):
-        copy_link()
-        download("Save card", "png", help="A one-page PNG for a 16:9 slide.")
-        more = st.popover("Export", key="export", on_change=state.touch)
-        pin = "Pin again" if workspace.baseline else "Pin as baseline"
-        st.button(
-            pin,
-            key="pin",
-            on_click=lambda: state.update(baseline=state.current().workloads),
-            help="Then change anything, to see before and after.",
-        )
-    if more.open:
-        with more:
-            with st.container(horizontal=True, gap="xsmall"):
-                for suffix, label in _FILES.items():
-                    download(label, suffix)
-                st.download_button("Scenario YAML", workspace.as_yaml, "scenario.yaml", on_click="ignore")
-            if not workspace.baseline:  # with one, the title stands beside the comparison
-                controls.box("title", "Optional")
-            st.code(Report.of(workspace, catalog, address).markdown(), "markdown", height=170)
+
+def _offer(make: Callable[[str], bytes], stem: str) -> None:
+    def file(question: bridge.Question) -> dict[str, str]:
+        try:
+            data = b64encode(make(question.name)).decode()
+        except InputError as error:
+            return {"problem": str(error)}
+        return {"name": f"{stem}.{question.name}", "address": f"data:{_MEDIA_TYPES[question.name]};base64,{data}"}
+
+    bridge.answer("file", file)
+
+
+def _draw(offered: dict[str, tuple[str, str]], *, has_link: bool, buttons: Sequence[Button] = ()) -> None:
+    markup = template("web/toolbar.html.jinja").render(files=offered, has_link=has_link, buttons=buttons)
+    bridge.region(markup, "toolbar", width="content")

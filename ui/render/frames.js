@@ -1,0 +1,27 @@
+// Shows a frame: the parts of the answer as Python worked them out for one stop of a slider.
+const PART_FIELDS = {
+  html: [part => part.innerHTML, (part, value) => { part.innerHTML = value; }],
+  spec: [part => part.dataset.spec, (part, value) => { part.dataset.spec = value; }],
+  rows: [part => part.dataset.rows, (part, value) => { part.dataset.rows = value; }],
+  description: [part => part.ariaLabel, (part, value) => { part.ariaLabel = value; }],
+};
+const paintedParts = new WeakMap();
+
+// `frame` lists, for each kind of part, the pieces of text that it is made of. Without one, the parts go back to what
+// they were. A part that the frame lacks is dimmed, since it belongs to another value.
+function showFrame(root, frame, pieces) {
+  const seen = {};
+  for (const part of root.querySelectorAll("[data-part]")) {
+    const kind = part.dataset.part, wanted = frame?.[kind]?.[seen[kind] = (seen[kind] ?? -1) + 1];
+    if (!paintedParts.has(part)) paintedParts.set(part, {own: {}, shown: {}});
+    const {own, shown} = paintedParts.get(part);
+    part.classList.toggle("cc-stale", Boolean(frame) && !wanted);
+    for (const field of Object.keys(wanted ?? own)) {
+      const [read, write] = PART_FIELDS[field];
+      own[field] ??= read(part);
+      const value = wanted ? pieces[wanted[field]] : own[field];
+      if (value !== shown[field]) write(part, shown[field] = value);
+    }
+  }
+  drawCharts();
+}

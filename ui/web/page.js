@@ -1,0 +1,56 @@
+// Mends three habits of Streamlit's page, and is the entry of the component.
+
+// One gesture makes at most one entry in the history. Streamlit would add one for each change of address, even for
+// spelling out the link that was just opened, and Back would then seem dead.
+let mayPush = false;
+const pushState = history.pushState.bind(history);
+history.pushState = (...entry) => {
+  if (mayPush) pushState(...entry);
+  else history.replaceState(...entry);
+  mayPush = false;
+};
+for (const type of ["pointerdown", "keydown", "change"]) {
+  addEventListener(type, ({repeat}) => { mayPush ||= !repeat; }, true);
+}
+addEventListener("popstate", () => {
+  mayPush = false;
+  tell("open", "", location.search);
+});
+
+// The second click of a double click is not meant for a button that has since moved under the pointer.
+let clicked = {};
+addEventListener("click", event => {
+  const button = event.target.closest("button");
+  if (event.detail < 2) clicked = {button, label: button?.textContent};
+  else if (button && (button !== clicked.button || button.textContent !== clicked.label)) event.stopImmediatePropagation();
+}, true);
+
+// The way to the sidebar is a bare arrow. style.css writes its name beside it.
+function nameSidebarButtons() {
+  document.querySelector("[data-testid=stExpandSidebarButton]")?.setAttribute("aria-label", "Inputs");
+  document.querySelector("[data-testid=stSidebarCollapseButton] button")?.setAttribute("aria-label", "Hide the inputs");
+}
+addEventListener("focusin", nameSidebarButtons);
+
+bridge.onRun = () => {
+  redrawControls();
+  endMove();
+  nameSidebarButtons();
+  fetchVega();
+  scheduleTracks();
+};
+
+// Every mount shares this module. `role` says which end of the line it is, or that it is a region of controls.
+export default function ({data, parentElement, setTriggerValue}) {
+  if (data.role === "events") {
+    bridge.sendEvents = events => setTriggerValue("events", events);
+  } else if (data.role === "answers") {
+    bridge.sendQuestion = question => setTriggerValue("question", question);
+    receive(data);
+  } else {
+    const region = parentElement.querySelector(".cc-region") ?? parentElement.appendChild(document.createElement("div"));
+    region.className = "cc-region";
+    regions.set(region, data.html);
+    drawRegion(region);
+  }
+}
