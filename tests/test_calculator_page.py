@@ -3,6 +3,7 @@ from pytest import approx
 
 from cachecost.ui import sources
 from cachecost.ui.charts.break_even import AXES, break_even_chart
+from tests.controls import Controls, enter
 from tests.helpers import AGENT, JOB, open_app, open_scenario, page_text, priced
 
 
@@ -15,19 +16,19 @@ def test_it_opens_on_a_worked_example():
 def test_sliders_and_boxes_drive_the_table_and_the_link():
     app = open_scenario(**AGENT, period="day")
     assert all(figure in page_text(app) for figure in ("$72,000.00", "$7,200.00", "$90,000.00"))
-    app.select_slider(key="slider_prefix_tokens").set_value("12,000").run()
+    enter(app, prefix_tokens="12,000")
     assert "$144,000" in page_text(app)
-    app.text_input(key="box_prefix_tokens").set_value("5,897").run()
+    enter(app, prefix_tokens="5,897")
     assert "$70,764.00" in page_text(app)
-    assert app.select_slider(key="slider_prefix_tokens").value == "5,897"
+    assert Controls(app).values["prefix_tokens"] == "5,897"
     assert "5897" in app.query_params["prefix_tokens"]
 
 
 def test_a_bad_value_stays_in_its_box_and_changes_nothing():
     app = open_scenario(**AGENT, period="day")
-    app.text_input(key="box_tasks_per_day").set_value("lots").run()
-    assert app.text_input(key="box_tasks_per_day").value == "lots"
-    assert "“lots” is not a number" in page_text(app)
+    enter(app, tasks_per_day="lots")
+    assert Controls(app).values["tasks_per_day"] == "lots"
+    assert "“lots” is not a number" in Controls(app).text
     assert "$72,000.00" in page_text(app)
 
 
@@ -50,7 +51,7 @@ def test_an_unknown_model_is_named_and_never_priced():
     app = open_scenario(model="claude-opus-9", prefix_tokens=7777)
     assert "“claude-opus-9” is not in the catalog" in page_text(app)
     assert "$" not in page_text(app)
-    app.selectbox(key="menu_model").set_value("claude-opus-5").run()
+    enter(app, model="claude-opus-5")
     assert "7,777 prefix" in page_text(app)
 
 
@@ -64,7 +65,7 @@ def test_an_old_link_keeps_its_prices_and_offers_todays():
 
 def test_changing_model_drops_a_ttl_that_it_lacks():
     app = open_scenario(ttl="1h", keepalive_pings=3, miss_rate=0)
-    app.selectbox(key="menu_model").set_value("gemini-3.8-flash").run()
+    enter(app, model="gemini-3.8-flash")
     assert "Gemini 3.8 Flash, best-effort cache assumed to last 5m, 15% stray misses" in page_text(app)
 
 

@@ -12,6 +12,7 @@ from cachecost.model.scenario.blocks import Block
 from cachecost.ui.report import Report
 from cachecost.ui.workspace import View, Workspace
 from tests.browser import ROOT
+from tests.controls import act
 from tests.helpers import AGENT, CATALOG, DAY, JOB, command, open_app, open_scenario, page_text, scenario
 from tests.strategies import scenarios
 
@@ -54,7 +55,7 @@ def test_the_effects_add_up(before, after):
 
 def test_pin_change_and_share():
     app = open_scenario(**JOB, period="day")
-    app.button(key="pin").click().run()
+    act(app, "pin")
     app.button(key="apply").click().run()
     app.text_input(key="text_title").set_value("Move to 1h").run()
     for opened in (app, open_app(**app.query_params)):
@@ -62,10 +63,13 @@ def test_pin_change_and_share():
         assert "TTL 5m 1h −$0.771" in page_text(opened)
 
 
-def test_an_example_leaves_the_old_comparison_behind():
-    app = open_scenario(title="Old", **{"before.ttl": "1h"})
-    app.menu_button(key="preset").click("coding-agent").run()
-    assert page_text(app).startswith("Caching saves")
+def test_an_example_keeps_the_baseline_and_can_be_undone():
+    app = open_scenario(prefix_tokens=7777, **{"before.ttl": "1h"})
+    act(app, "example", "coding-agent")
+    assert "The change" in page_text(app)
+    assert app.query_params["before.ttl"] in ("1h", ["1h"])
+    app.button(key="undo").click().run()
+    assert "7,777" in page_text(app)
 
 
 def test_a_baseline_that_cannot_be_priced_leaves_the_rest_of_the_page():

@@ -21,6 +21,14 @@ def _use_example(name: str) -> None:
     state.use(sources.preset(name), notice=notice)
 
 
+def _choose_model(direct_id: str) -> None:
+    """On the same platform as before, where it is offered there."""
+    catalog = sources.catalog()
+    old = catalog.get(state.current().scenario.model)
+    hosted = catalog.get(f"{old.platform}/{direct_id}") if old and old.platform else None
+    state.edit("model", hosted.id if hosted else direct_id)
+
+
 def _choose_hit_source(source: str) -> None:
     try:
         forecast = round(estimate(state.current().scenario, sources.catalog()).hit_rate, 4)
@@ -34,5 +42,7 @@ _ACTIONS: dict[str, Callable[[str], None]] = {
     "undo": lambda _: state.undo(),
     "pin": lambda _: state.update(baseline=state.current().scenario),
     "example": _use_example,
+    "model": _choose_model,
+    "platform": lambda model_id: state.edit("model", model_id),
     "hit_source": _choose_hit_source,
 }

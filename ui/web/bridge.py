@@ -51,8 +51,12 @@ class Run(NamedTuple):
 def begin(handle: Callable[[Event], None]) -> None:
     """Takes the events that the browser has sent. It sends each until it hears back, so some are repeats."""
     st.session_state["run"] = Run(time.time_ns() // 1000, {"vega": lambda _: html.vega_script()})
-    sent = _mount(key="bridge_events", data={"role": "events"}, on_events_change=lambda: None).get("events")
-    session = state.session()
+    _mount(key="bridge_events", data={"role": "events"}, on_events_change=lambda: _take_events(handle))
+    _take_events(handle)  # a new session's first run has no callbacks
+
+
+def _take_events(handle: Callable[[Event], None]) -> None:
+    sent, session = st.session_state["bridge_events"].get("events"), state.session()
     with session.lock:  # the run before this one may not have stopped yet
         for event in msgspec.convert(sent or [], list[Event]):
             if event.id > session.last_event:

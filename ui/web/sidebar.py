@@ -19,6 +19,7 @@ _NEED_CACHING = (
     *("ttl", "lifetime", "miss_rate", "hit_rate", "cache_history", "history_ttl"),
     *("keepalive_pings", "padding_tokens", "stagger"),
 )
+_PLATFORM = Label("platform", "Runs on", "Each platform has its own prices and cache rules.")
 _HIT_SOURCE = Label(
     "hit_source",
     "Hit rate",
@@ -34,7 +35,7 @@ def draw(unused: Collection[str], error: InputError | None) -> None:
     model = sources.catalog().get(scenario.model)
     main = [
         _examples(),
-        _models(form, model),
+        *_models(form, model),
         Group("Each call", list(_prompt(form))),
         Group("Traffic", list(_traffic(form))),
         Group("Cache", list(_cache(form, model))),
@@ -42,7 +43,7 @@ def draw(unused: Collection[str], error: InputError | None) -> None:
     folds = [
         form.fold("Hours, tenants and pauses", list(_shape(form))),
         form.fold("Strategy", list(_strategy(form, model))),
-        form.fold("Prices", list(_prices(form))),
+        form.fold("Prices", list(_prices(form, model))),
     ]
     bridge.region(template("web/sidebar.html.jinja").render(form=html.form(), main=main, folds=folds), "sidebar")
     bridge.answer("track", live.Tracks(workspace))
@@ -72,11 +73,21 @@ def _examples() -> Menu:
     return Menu(Label("example", "Example"), {"": {"": "Start from an example…", **sources.PRESETS}}, "", "example")
 
 
-def _models(form: Form, model: Model | None) -> Menu:
+def _models(form: Form, model: Model | None) -> Iterator[Menu]:
+    catalog, day = sources.catalog(), form.workspace.scenario.priced_on
+    direct = model and catalog.direct(model)
     groups: dict[str, dict[str, str]] = {} if model else {"": {"": "Choose a model…"}}
-    for each in [*sources.catalog().current(form.workspace.scenario.priced_on), *filter(None, [model])]:
+    for each in [*catalog.current(day), *filter(None, [direct])]:
         groups.setdefault(each.provider, {})[each.id] = each.name
-    return form.menu("model", groups, model.id if model else "")
+    yield form.menu("model", groups, direct.id if direct else "")._replace(action="model")
+    if model:
+        places = {
+            each.id: each.provider
+            for each in catalog.platforms_of(model)
+            if each is model or not each.retires_on or each.retires_on > day
+        }
+        if len(places) > 1:
+            yield Menu(_PLATFORM, {"": places}, model.id, "platform")
 
 
 def _prompt(form: Form) -> Iterator[Control]:
@@ -134,7 +145,7 @@ def _strategy(form: Form, model: Model | None) -> Iterator[Control]:
     yield form.switch("stagger")
 
 
-def _prices(form: Form) -> Iterator[Control]:
+def _prices(form: Form, model: Model | None) -> Iterator[Control]:
     yield form.box("priced_on")
     for name in ("input_price", "output_price", "read_price", "write_price", "min_tokens"):
         yield form.box(name, "catalog")
