@@ -18,7 +18,7 @@ def draw() -> None:
     except InputError as error:
         show.alert(f"Your catalog file has a fault. {error}")
         st.stop()
-    is_first_run = state.start()
+    is_first_run = state.start(prefers_blocks=page.url_path == "layout")
     with st.container(key="bridge"):  # out of sight, and ahead of anything whose place may change
         bridge.begin(actions.handle)
         closing = st.container()

@@ -1,6 +1,7 @@
 """Controls, described. ui/render/form.html.jinja draws them, on the page and in the HTML file."""
 
 from collections.abc import Mapping, Sequence
+from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
 from ..model.scenario.inputs import Field
@@ -17,6 +18,21 @@ class Label(NamedTuple):
     def of(cls, field: Field) -> "Label":
         unit = "tokens" if field.input.unit is TOKENS else "$ per million" if field.input.unit is PRICE else ""
         return cls(field.name, field.input.label, field.input.help, unit)
+
+
+class Outcome(StrEnum):
+    PAYS = "pays"
+    LOSES = "loses"
+    EVEN = "even"
+    UNPRICED = "unpriced"
+
+
+class Mark(NamedTuple):
+    """What a slider's track shows at one stop."""
+
+    outcome: Outcome
+    advice: str = ""
+    strategy: str = ""  # the advice without its amounts; the track has a tick where this changes
 
 
 class Slider(NamedTuple):
@@ -64,6 +80,7 @@ class Button(NamedTuple):
     text: str
     action: str
     value: str = ""
+    name: str = ""
 
 
 class Hint(NamedTuple):

@@ -1,19 +1,19 @@
 // The HTML file's sliders. Each was priced with the others at the scenario's values, so moving one puts those back.
 const {frames, pieces} = JSON.parse(document.querySelector("#frames").textContent);
-const answer = document.querySelector("main"), moved = document.querySelector("#moved");
+const reset = document.querySelector("#reset");
 
 function showStop(slider) {
-  for (const other of document.querySelectorAll(".cc-slider")) {
-    if (other === slider) continue;
-    const range = rangeOf(other);
-    range.value = range.defaultValue;
-    other.parentNode.querySelector(".cc-value").value = range.ariaValueText = stopOf(other);
-  }
   const isMoved = Boolean(slider) && rangeOf(slider).value !== rangeOf(slider).defaultValue;
-  showFrame(answer, isMoved ? frames[slider.dataset.name][stopOf(slider)] : null, pieces);
-  if (moved) moved.disabled = !isMoved;
+  for (const other of document.querySelectorAll(".cc-slider")) {
+    if (other === slider && isMoved) continue;
+    const range = rangeOf(other), box = other.parentNode.querySelector(".cc-value");
+    range.value = range.defaultValue;
+    box.value = range.ariaValueText = box.defaultValue;
+  }
+  showFrame(document.querySelector("main"), isMoved ? frames[slider.dataset.name][rangeOf(slider).value] : null, pieces);
+  reset.disabled = !isMoved;
 }
 
 watchSliders({near() {}, move: showStop, release() {}});
-moved?.addEventListener("click", () => showStop(null));
+reset?.addEventListener("click", () => showStop(null));
 drawCharts();

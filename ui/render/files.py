@@ -19,6 +19,6 @@ def render(document: Document, suffix: str) -> bytes:
         return markdown.text(document).encode()
     if suffix == "csv":
         return csv.text(document).encode("utf-8-sig")  # the mark tells spreadsheets that it is UTF-8
-    from . import card, html  # slow to load, and text does without them
+    from . import card, html_file  # slow to load, and text does without them
 
-    return html.file(document).encode() if suffix == "html" else card.render(document, suffix)
+    return html_file.text(document).encode() if suffix == "html" else card.render(document, suffix)

@@ -1,11 +1,11 @@
-"""A document as markup: its parts for the page, or all of it as one file that needs no server or network."""
+"""A document's parts as markup, with the style and scripts that the page and the HTML file share."""
 
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 from .. import palette
-from ..document import Document, Part, leaves
+from ..document import Part, leaves
 from .templates import asset, template
 
 
@@ -36,8 +36,3 @@ def vega_script() -> str:
     import vl_convert
 
     return vl_convert.javascript_bundle()  # type: ignore[call-arg]  # its stub lacks the default
-
-
-def file(document: Document) -> str:
-    scripts = [vega_script(), shared_script() + "drawCharts();"]
-    return template("render/file.html.jinja").render(document=document, style=style(), scripts=scripts)

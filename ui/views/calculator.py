@@ -10,11 +10,17 @@ from .arithmetic import arithmetic
 from .caveats import remarks
 from .phrases import named
 
+WHAT_IF = "What would change the answer"  # the one section that needs a review's details
 _CHANGES_IN_THE_ANSWER = 6
 
 
 def document(found: Review, period: Period, title: str = "", link: str = "") -> Document:
-    """It holds what the review's depth gives. A page fills the slots `apply`, `period`, `toolbar` and `axis`."""
+    """It holds what the review's depth gives."""
+    return Document(answer(found, period), _details(found, period) if found.advice else (), title, link)
+
+
+def answer(found: Review, period: Period) -> list[Part]:
+    """The first screen, and the card. A page fills the slots `apply`, `period`, `toolbar` and `axis`."""
     own, comparison = verdict.verdict(found, period), found.comparison
     parts: list[Part] = [own]
     tables: list[Part] = [_main_table(found, period)]
@@ -24,13 +30,12 @@ def document(found: Review, period: Period, title: str = "", link: str = "") -> 
     if line := verdict.worth_measuring(found):
         parts.append(Note(line))
     if found.advice:
-        parts += [recommendation(found, period), Slot("apply")]
+        parts += [Beside([recommendation(found, period), Slot("apply")])]
     picture: list[Part] = [Picture(partial(_workloads_chart, found, period))]
     if len(found.product.results) == 1:
         picture = [Slot("axis"), Picture(partial(_break_even_chart, found, period))]
     parts.append(Beside([Stack([Slot("period"), *tables, Slot("toolbar")]), Stack(picture)]))
-    parts += [*map(Note, notes(found)), Facts(facts(found))]
-    return Document(parts, _details(found, period) if found.advice else (), title, link)
+    return [*parts, *map(Note, notes(found)), Facts(facts(found))]
 
 
 def advice_document(found: Review, period: Period) -> Document:
@@ -90,14 +95,13 @@ def _details(found: Review, period: Period) -> list[Section]:
         sections.append(Section(f"One workload{suffix}", [own, Facts(assumptions.assumptions(found.result))]))
     options, details = found.advice[found.selected], found.details
     strategies: list[Part] = [advice.options(options, period)._replace(shows_title=False), Slot("strategies")]
-    if details and (flips := advice.flips(details.flips, options)):
-        strategies.insert(1, Note(flips))
     sections.append(Section(f"Strategies, cheapest first{suffix}", strategies))
-    sections.append(Section("The bill, line by line", [bills.lines(found.product, period)]))
+    what_if: list[Part] = []
     if details:
-        sections.append(
-            Section(f"What moves the bill most{suffix}", [Picture(partial(_levers_chart, found))], is_folded=True)
-        )
+        said = [f"For {suffix.removeprefix(': ')}." if suffix else "", advice.flips(details.flips, options)]
+        what_if = [Note(" ".join(said).strip()), Picture(partial(_levers_chart, found))]
+    sections.append(Section(WHAT_IF, what_if, is_folded=True))
+    sections.append(Section("The bill, line by line", [bills.lines(found.product, period)], is_folded=True))
     sections.append(
         Section(f"The arithmetic{suffix}", [arithmetic(found.result)._replace(shows_title=False)], is_folded=True)
     )

@@ -49,7 +49,7 @@ addEventListener("keydown", ({target, key, isComposing}) => {
 });
 
 addEventListener("click", async ({target}) => {
-  closeMenus(target.closest("summary")?.parentNode);
+  closeMenus(target.closest("button") ? null : target.closest(".cc-menu"));
   const button = target.closest(".cc-region button");
   if (!button || button.ariaBusy) return;
   const {action, name, value, copy, file} = button.dataset;

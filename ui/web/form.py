@@ -3,7 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from ...model import InputError, Scenario
+from ...model import InputError, Model, Scenario
+from ...model.catalog.schema import Ttl
 from .. import sliders
 from ..form import Box, Choice, Control, Group, Label, Menu, Slider, Switch
 from ..render import html
@@ -23,9 +24,15 @@ class Form:
     unused: Collection[str] = ()  # inputs that have no effect here, and are greyed out
     error: InputError | None = None  # why the page could not be priced
 
+    @property
+    def scenario(self) -> Scenario:
+        return self.workspace.scenario
+
+    def ttl(self, model: Model) -> Ttl:
+        return model.find_ttl(self.scenario.ttl) or model.ttl(None)
+
     def _text(self, name: str) -> str:
-        owner = self.workspace.scenario if name in Scenario.fields() else self.workspace.view
-        return FIELDS[name].show(getattr(owner, name))
+        return (self.scenario if name in Scenario.fields() else self.workspace.view).shown(name)
 
     def box(self, name: str, placeholder: str = "") -> Box:
         field = FIELDS[name]
@@ -35,9 +42,7 @@ class Form:
         return Box(Label.of(field), str(text), None, placeholder, refusal, name not in self.unused, field.type is str)
 
     def slider(self, name: str) -> Box:
-        value = getattr(self.workspace.scenario, name)
-        stops = sliders.stops(name, value)
-        slider = Slider(list(stops), list(stops.values()).index(value), live.basis(self.workspace, name))
+        slider = Slider(*sliders.stops(self.scenario, name), live.basis(self.workspace, name))
         return self.box(name)._replace(slider=slider)
 
     def choice(self, name: str, options: Mapping[str, str], chosen: str | None = None) -> Choice:
@@ -47,9 +52,9 @@ class Form:
         return Menu(Label.of(FIELDS[name]), groups, self._text(name) if chosen is None else chosen)
 
     def switch(self, name: str) -> Switch:
-        return Switch(Label.of(FIELDS[name]), getattr(self.workspace.scenario, name), name not in self.unused)
+        return Switch(Label.of(FIELDS[name]), getattr(self.scenario, name), name not in self.unused)
 
     def fold(self, title: str, controls: Sequence[Control]) -> Group:
-        changed = self.workspace.scenario.as_text().keys() - {"priced_on"}
+        changed = self.scenario.as_text().keys() - {"priced_on"}
         names = {control.label.name for control in controls if isinstance(control, Box | Choice | Menu | Switch)}
         return Group(title, controls, is_folded=True, changes=len(names & changed))

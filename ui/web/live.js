@@ -15,7 +15,7 @@ function paint() {
 
 function commitSlider() {
   clearTimeout(restTimer);
-  if (restTimer && moving) tell("set", moving.dataset.name, stopOf(moving));
+  if (restTimer && moving) tell("slide", moving.dataset.name, stopOf(moving));
   restTimer = null;
 }
 
@@ -46,7 +46,7 @@ const trackBasis = slider => slider.dataset.basis + slider.dataset.stops;
 const lacksTrack = slider => trackOf(slider).dataset.priced !== trackBasis(slider) && slider.checkVisibility();
 
 async function fetchTrack(slider) {
-  const basis = trackBasis(slider), track = await ask("track", {name: slider.dataset.name});
+  const basis = trackBasis(slider), track = await ask("track", {name: slider.dataset.name, stops: stopsOf(slider)});
   if (track?.isUnfinished || basis !== trackBasis(slider)) return;
   trackOf(slider).innerHTML = track?.html ?? "";
   trackOf(slider).dataset.priced = basis;

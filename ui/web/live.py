@@ -1,8 +1,7 @@
 """What the script asks for while the page is at rest: a slider's frames, and its track."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from hashlib import blake2b
 from typing import Any
 
 import streamlit as st
@@ -10,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from .. import sliders, sources
 from ..document import Document
+from ..form import Mark
 from ..render import html
 from ..render.frames import Reel
 from ..workspace import Workspace
@@ -18,8 +18,10 @@ from . import bridge, state
 
 def basis(workspace: Workspace, name: str) -> str:
     """Stands for everything but this input, so that what was priced for its slider outlasts a move of it."""
-    others = sliders.with_input(workspace, name, state.FIELDS[name].input.low)
-    return blake2b(f"{name} {id(sources.catalog())} {hash(others)}".encode(), digest_size=8).hexdigest()
+    others = workspace
+    if name not in dict(workspace.scenario.ranges):  # a range's width shapes its frames
+        others = sliders.with_input(workspace, name, state.FIELDS[name].input.low)
+    return f"{hash((name, id(sources.catalog()), others)):x}"
 
 
 def follow(view: Callable[[Workspace], Document]) -> DeltaGenerator:
@@ -46,17 +48,11 @@ class Tracks:
     """Answers for one workspace. A track may take several slices of time, and goes on where it stopped."""
 
     workspace: Workspace
-    _started: dict[str, tuple[Iterator[sliders.Mark], list[sliders.Mark]]] = field(default_factory=dict)
+    _marks: dict[str, list[Mark]] = field(default_factory=dict)
 
     def __call__(self, question: bridge.Question) -> dict[str, Any]:
-        name = question.name
-        if (value := getattr(self.workspace.scenario, name)) is None:
-            return {}
-        values = list(sliders.stops(name, value).values())
-        fresh = sliders.marks(self.workspace, name, values, sources.catalog())
-        coming, marks = self._started.pop(name, (fresh, []))
-        marks.extend(bridge.for_a_moment(coming))
-        if len(marks) == len(values):
-            return {"html": str(html.form().track(marks))}
-        self._started[name] = coming, marks
-        return {"isUnfinished": True}
+        name, catalog = question.name, sources.catalog()
+        marks = self._marks.setdefault(f"{name} {question.stops}", [])
+        for stop in bridge.for_a_moment(question.stops[len(marks) :]):
+            marks.append(sliders.mark(self.workspace, name, stop, catalog))
+        return {"html": str(html.form().track(marks))} if len(marks) == len(question.stops) else {"isUnfinished": True}

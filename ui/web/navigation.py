@@ -57,5 +57,6 @@ def open_page(*, has_scenario: bool = True, unused: Collection[str] = ()) -> Wor
     with st.container(key="notices"):  # always there, so that what follows keeps its place
         notices.last_change()
         if has_scenario:
+            notices.other_prompt()
             notices.changed_prices()
     return state.current()

@@ -7,6 +7,7 @@ import streamlit as st
 from ...model import InputError
 from .. import sliders, sources
 from ..document import Note
+from ..figures import counted
 from . import show, state
 
 
@@ -16,6 +17,24 @@ def last_change() -> None:
             show.parts([Note(notice.text, notice.is_warning, notice.items)])
             if notice.offers_undo:
                 st.button("Undo", key="undo", type="tertiary", on_click=state.undo)
+
+
+def other_prompt() -> None:
+    workspace = state.current()
+    if other := workspace.other_prompt:
+        kind = f"one of {counted(len(other.blocks), 'block')}" if other.blocks else "a short one"
+        with st.container(horizontal=True, vertical_alignment="center", key="other_prompt"):
+            show.note(
+                f"This link holds a second prompt: {kind}, {sum(block.tokens for block in other.prompt):,} tokens."
+            )
+            st.button("Use that one", key="swap_prompts", type="tertiary", on_click=_swap_prompts)
+            st.button(
+                "Drop it", key="drop_prompt", type="tertiary", on_click=state.update, kwargs={"other_prompt": None}
+            )
+
+
+def _swap_prompts() -> None:
+    state.change_subject(state.current().with_other_prompt())
 
 
 def changed_prices() -> None:

@@ -7,9 +7,8 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from ...model.diff.text_change import Excerpt
 from .. import palette
-from ..document import Beside, Chart, Document, Facts, Note, Part, Picture, Quote, Quotes, Slot, Stack, Verdict, leaves
+from ..document import Beside, Chart, Document, Facts, Note, Part, Picture, Slot, Stack, Verdict, leaves
 from ..figures import Figure
 from ..render import html
 from ..render.templates import asset
@@ -56,6 +55,9 @@ def _is_markup(part: Part) -> bool:
 
 def _with_widgets(part: Part, slots: Slots, under: str) -> None:
     match part:
+        case Beside() if isinstance(part.parts[-1], Slot):  # buttons take only the room that they need
+            with st.container(horizontal=True, vertical_alignment="center"):
+                parts(part.parts, slots, under)
         case Beside():
             for column, side in zip(st.columns(len(part.parts), gap="large"), part.parts, strict=True):
                 with column:
@@ -82,11 +84,6 @@ def heading(text: str) -> None:
 
 def tables(*found: Table, side_by_side: bool = False) -> None:
     parts([Beside(found)] if side_by_side else found)
-
-
-def difference(found: Excerpt) -> None:
-    before, first, second, after = found
-    parts([Quotes([Quote("First", before, first, after), Quote("Second", before, second, after)])])
 
 
 def table(found: Table) -> None:
@@ -128,3 +125,8 @@ def fold(title: str) -> DeltaGenerator | None:
     """An expander while it is open, so that nothing is worked out for a closed one."""
     expander = st.expander(title, key=f"fold_{title}", on_change="rerun")
     return expander if expander.open else None
+
+
+def is_open(title: str) -> bool:
+    """Known before the fold is drawn."""
+    return bool(st.session_state.get(f"fold_{title}"))

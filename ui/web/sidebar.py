@@ -4,22 +4,20 @@ from collections.abc import Collection, Iterator
 
 import streamlit as st
 
-from ...model import InputError, Model, Scenario
-from ...model.catalog.schema import Ttl
+from ...model import InputError, Model
+from ...model.cache.traffic import Task
 from ...model.scenario.units import show_duration, show_share
-from .. import sources
-from ..form import Choice, Control, Group, Label, Menu
+from .. import sliders, sources
+from ..figures import counted
+from ..form import Button, Choice, Control, Group, Hint, Label, Menu
 from ..render import html
 from ..render.templates import template
-from ..views.summary import ttl_label
-from . import bridge, live, show, state
+from ..views.assumptions import implied_lengths
+from ..views.phrases import sentence_case, ttl_label
+from . import bridge, live, show, sidebar_folds, sidebar_workloads, state
 from .form import Form
 
-_NEED_CACHING = (
-    *("ttl", "lifetime", "miss_rate", "hit_rate", "cache_history", "history_ttl"),
-    *("keepalive_pings", "padding_tokens", "stagger"),
-)
-_PLATFORM = Label("platform", "Runs on", "Each platform has its own prices and cache rules.")
+_LENGTHS = Label("lengths", "Their lengths", "Whether every task has that many calls, or that is only the mean.")
 _HIT_SOURCE = Label(
     "hit_source",
     "Hit rate",
@@ -30,31 +28,21 @@ _HIT_SOURCE = Label(
 def draw(unused: Collection[str], error: InputError | None) -> None:
     """`unused` inputs are greyed out, and the input that `error` names is marked."""
     workspace = state.current()
-    scenario = workspace.scenario
-    form = Form(workspace, state.refused(), {*unused, *_without_effect(scenario)}, error)
-    model = sources.catalog().get(scenario.model)
+    form = Form(workspace, state.refused(), {*unused, *sliders.without_effect(workspace.scenario)}, error)
+    model = sources.catalog().get(workspace.scenario.model)
     main = [
-        _examples(),
-        *_models(form, model),
-        Group("Each call", list(_prompt(form))),
+        *sidebar_workloads.controls(form),
+        _models(form, model),
+        Group("Tokens in each call", list(_prompt(form))),
         Group("Traffic", list(_traffic(form))),
         Group("Cache", list(_cache(form, model))),
     ]
-    folds = [
-        form.fold("Hours, tenants and pauses", list(_shape(form))),
-        form.fold("Strategy", list(_strategy(form, model))),
-        form.fold("Prices", list(_prices(form, model))),
-    ]
+    folds = sidebar_folds.groups(form, model)
     bridge.region(template("web/sidebar.html.jinja").render(form=html.form(), main=main, folds=folds), "sidebar")
     bridge.answer("track", live.Tracks(workspace))
     if fold := show.fold("Open a scenario file"):
-        fold.file_uploader(
-            "A YAML file saved from Export",
-            ["yaml", "yml"],
-            key="scenario_file",
-            on_change=_open_file,
-            max_upload_size=1,
-        )
+        label = "A YAML file saved from Export"
+        fold.file_uploader(label, ["yaml", "yml"], key="scenario_file", on_change=_open_file, max_upload_size=1)
 
 
 def _open_file() -> None:
@@ -62,92 +50,53 @@ def _open_file() -> None:
         state.open_file(file.getvalue(), file.name)
 
 
-def _without_effect(scenario: Scenario) -> Iterator[str]:
-    if scenario.caching == "off":
-        yield from _NEED_CACHING
-    if scenario.calls_per_task <= 1:
-        yield "call_gap"
-
-
-def _examples() -> Menu:
-    return Menu(Label("example", "Example"), {"": {"": "Start from an example…", **sources.PRESETS}}, "", "example")
-
-
-def _models(form: Form, model: Model | None) -> Iterator[Menu]:
-    catalog, day = sources.catalog(), form.workspace.scenario.priced_on
-    direct = model and catalog.direct(model)
+def _models(form: Form, model: Model | None) -> Menu:
+    catalog = sources.catalog()
+    direct = catalog.direct(model) if model else None
     groups: dict[str, dict[str, str]] = {} if model else {"": {"": "Choose a model…"}}
-    for each in [*catalog.current(day), *filter(None, [direct])]:
-        groups.setdefault(each.provider, {})[each.id] = each.name
-    yield form.menu("model", groups, direct.id if direct else "")._replace(action="model")
-    if model:
-        places = {
-            each.id: each.provider
-            for each in catalog.platforms_of(model)
-            if each is model or not each.retires_on or each.retires_on > day
-        }
-        if len(places) > 1:
-            yield Menu(_PLATFORM, {"": places}, model.id, "platform")
+    for each in [*catalog.current(form.scenario.priced_on), *filter(None, [direct])]:
+        groups.setdefault(each.provider, {})[each.id] = model.name if model and each is direct else each.name
+    return form.menu("model", groups, direct.id if direct else "")._replace(action="model")
 
 
 def _prompt(form: Form) -> Iterator[Control]:
-    yield from map(form.slider, ("prefix_tokens", "volatile_tokens", "output_tokens"))
-    if form.workspace.scenario.calls_per_task > 1:
-        yield form.slider("history_tokens")
+    if blocks := form.scenario.blocks:
+        size = f"{sum(block.tokens for block in blocks):,} tokens in {counted(len(blocks), 'block')}"
+        yield Hint(f"The prompt is {size}.", [Button("Edit the blocks", "go", "layout")])
+    else:
+        yield from map(form.slider, ("prefix_tokens", "volatile_tokens"))
+    yield from map(form.slider, ("history_tokens", "output_tokens"))
 
 
 def _traffic(form: Form) -> Iterator[Control]:
-    yield from map(form.slider, ("tasks_per_day", "calls_per_task", "call_gap", "burst_every"))
-
-
-def _chosen_ttl(form: Form, model: Model) -> Ttl:
-    return model.find_ttl(form.workspace.scenario.ttl) or model.ttl(None)
+    scenario = form.scenario
+    yield from map(form.slider, ("tasks_per_day", "calls_per_task"))
+    chosen = "varied" if scenario.calls_spread else "alike"
+    applies = "calls_spread" not in form.unused
+    yield Choice(_LENGTHS, {"alike": "All alike", "varied": "Varied"}, chosen, applies, "lengths")
+    if scenario.calls_spread and applies:
+        task = Task(scenario.calls_per_task, scenario.calls_spread)
+        yield Hint(sentence_case(implied_lengths(task.length_at(0.5), task.length_at(0.9))) + ".")
+    yield form.slider("tenants")
+    if not scenario.blocks:
+        yield form.slider("tenant_tokens")
+    if scenario.tenants > 1 and not any(block.varies == "tenant" and block.tokens for block in scenario.prompt):
+        yield Hint("Tenants with no text of their own change nothing.")
 
 
 def _cache(form: Form, model: Model | None) -> Iterator[Control]:
+    if form.scenario.caching == "off":
+        yield Hint("Caching is off.", [Button("Turn it on", "set", "on", "caching")])
     if model:
-        ttl = _chosen_ttl(form, model)
+        ttl = form.ttl(model)
         yield form.choice("ttl", {name: ttl_label(each) for name, each in model.ttls.items()}, ttl.name)
         if ttl.adjustable:
             yield form.box("lifetime", show_duration(ttl.lifetime))
         if ttl.best_effort:
             yield form.box("miss_rate", show_share(ttl.miss_rate))
-    is_set = form.workspace.scenario.hit_rate is not None
-    sources_of_hits = {"forecast": "Forecast", "set": "Set"}
+    chosen = "forecast" if form.scenario.hit_rate is None else "set"
     yield Choice(
-        _HIT_SOURCE, sources_of_hits, "set" if is_set else "forecast", "hit_rate" not in form.unused, "hit_source"
+        _HIT_SOURCE, {"forecast": "Forecast", "set": "Set"}, chosen, "hit_rate" not in form.unused, "hit_source"
     )
-    if is_set:
+    if chosen == "set":
         yield form.slider("hit_rate")
-
-
-def _shape(form: Form) -> Iterator[Control]:
-    yield from map(form.slider, ("active_hours", "prefixes", "pause_share", "pause_median", "burst_length", "fan_out"))
-    yield from map(form.box, ("pause_spread", "days_per_month"))
-
-
-def _strategy(form: Form, model: Model | None) -> Iterator[Control]:
-    if not model:
-        return
-    ttl = _chosen_ttl(form, model)
-    if len(model.caching_choices) > 1:
-        yield form.choice("caching", {name: name for name in model.caching_choices})
-    yield form.switch("cache_history")
-    shorter = {name: name for name, other in model.ttls.items() if other.lifetime <= ttl.lifetime}
-    if model.mixed_ttls and len(shorter) > 1:
-        chosen = model.find_ttl(form.workspace.scenario.history_ttl or ttl.name) or ttl
-        yield form.choice("history_ttl", shorter, chosen.name)
-    if ttl.pingable:
-        yield form.box("keepalive_pings")
-    if not ttl.best_effort:
-        yield form.box("miss_rate", show_share(0))
-    yield form.box("padding_tokens")
-    yield form.switch("stagger")
-
-
-def _prices(form: Form, model: Model | None) -> Iterator[Control]:
-    yield form.box("priced_on")
-    for name in ("input_price", "output_price", "read_price", "write_price", "min_tokens"):
-        yield form.box(name, "catalog")
-    yield form.box("discount")
-    yield form.switch("batch")

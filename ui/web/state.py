@@ -1,6 +1,7 @@
 """The session's workspace, kept in step with the address bar. Controls change it only through these functions."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from threading import Lock
@@ -9,7 +10,6 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from ...model import InputError, Scenario
-from ...model.analysis.switching import layout_on
 from ...model.scenario.units import SHARE
 from ...model.scenario.yaml_text import read_mapping
 from .. import sources
@@ -36,7 +36,7 @@ class Session:
     notice: Notice | None = None
     origins: dict[Scenario, str] = field(default_factory=dict)
     refused: dict[str, tuple[Any, str]] = field(default_factory=dict)  # what was typed, and why it cannot be used
-    set_aside: SetAside = field(default_factory=SetAside)
+    set_aside: dict[str, SetAside] = field(default_factory=lambda: defaultdict(SetAside))  # by workload
     last_event: int = 0
     lock: Lock = field(default_factory=Lock)
 
@@ -50,14 +50,16 @@ def current() -> Workspace:
     return session().workspace
 
 
-def start() -> bool:
+def start(*, prefers_blocks: bool) -> bool:
     """Opens the link in the address, if this is the session's first run, and says whether it is.
 
     Later the address may be a step behind quick input, so Back and Forward come as events instead.
     """
     if "session" in st.session_state:
         return False
-    st.session_state["session"] = _opened(Session(Workspace(sources.preset())), st.query_params.to_dict(), "link")
+    st.session_state["session"] = _opened(Session(Workspace.of(sources.preset())), st.query_params.to_dict(), "link")
+    if prefers_blocks:  # of the two prompts that a version 1 link can hold
+        session().workspace = current().with_other_prompt()
     return True
 
 
@@ -71,21 +73,32 @@ def touch() -> None:
     """A callback for a widget that only has to run the page again."""
 
 
-def update(notice: Notice | None = None, **parts: Any) -> None:
+def change(workspace: Workspace, notice: Notice | None = None) -> None:
     found = session()
-    found.previous, found.workspace, found.notice = found.workspace, found.workspace._replace(**parts), notice
+    found.previous, found.workspace, found.notice = found.workspace, workspace, notice
+
+
+def change_subject(workspace: Workspace, notice: Notice | None = None) -> None:
+    """For a change after which the controls describe another scenario, so refused values no longer belong in them."""
+    session().refused.clear()
+    change(workspace, notice)
+
+
+def update(notice: Notice | None = None, *, scenario: Scenario | None = None, **parts: Any) -> None:
+    """`scenario` replaces the selected workload's; `parts` are fields of the workspace."""
+    workspace = current().with_scenario(scenario) if scenario else current()
+    change(workspace._replace(**parts), notice)
 
 
 def undo() -> None:
     if previous := session().previous:
-        update(**previous._asdict())
+        change_subject(previous)
 
 
-def use(scenario: Scenario, origin: str = "", notice: Notice | None = None) -> None:
+def use(scenario: Scenario, origin: str = "") -> None:
     """`origin` says where it came from, and is shown for as long as the scenario stays the same."""
-    session().refused.clear()
-    session().origins = {scenario: origin}
-    update(notice, scenario=scenario)
+    change_subject(current().with_scenario(scenario))
+    session().origins = {current().scenario: origin}
 
 
 def origin() -> str:
@@ -109,7 +122,7 @@ def edit(name: str, value: Any) -> None:
         else:
             changed = with_input(found.workspace, name, _as_meant(name, value))
             if changed != found.workspace:
-                update(**changed._asdict())
+                change(changed)
         found.refused.pop(name, None)
     except InputError as error:
         found.refused[name] = value, error.problem
@@ -122,11 +135,18 @@ def _as_meant(name: str, value: Any) -> Any:
     return value
 
 
+def edit_either_way(name: str, value: Any) -> None:
+    """For a choice between an input's default and a value. What it held before it went to its default comes back."""
+    edit(name, _set_aside().either_way(current().scenario, name, value))
+
+
 def _switch(name: str, value: str) -> None:
-    workspace, catalog = current(), sources.catalog()
-    scenario, left = session().set_aside.switch(workspace.scenario, name, value, catalog)
-    notice = Notice(left, offers_undo=True) if left else None
-    update(notice, scenario=scenario, layout=layout_on(workspace.layout, catalog[scenario.model]))
+    scenario, left = _set_aside().switch(current().scenario, name, value, sources.catalog())
+    update(Notice(left, offers_undo=True) if left else None, scenario=scenario)
+
+
+def _set_aside() -> SetAside:
+    return session().set_aside[current().workloads[current().selected].name]
 
 
 def open_link(query: Mapping[str, str]) -> None:
@@ -146,7 +166,7 @@ def open_file(data: bytes, name: str) -> None:
 
 def _opened(found: Session, flat: Mapping[str, Any], source: str) -> Session:
     stand_in = sources.preset()
-    found.workspace, problems = read_flat(flat, sources.catalog(), stand_in) if flat else (Workspace(stand_in), [])
+    found.workspace, problems = read_flat(flat, sources.catalog(), stand_in) if flat else (Workspace.of(stand_in), [])
     found.previous, found.notice = None, None
     found.refused.clear()
     if problems:

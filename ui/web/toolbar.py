@@ -1,18 +1,13 @@
 """Share and export. The script waits for whatever was just typed, and only then asks for the link or the file."""
 
 from base64 import b64encode
-from collections.abc import Callable, Sequence
-
-import streamlit as st
+from collections.abc import Callable, Mapping, Sequence
 
 from ...model import InputError
-from .. import sources
 from ..document import Document
-from ..form import Button
-from ..render import files
+from ..form import Box, Button
+from ..render import files, html
 from ..render.templates import template
-from ..report import Report
-from ..workspace import Workspace
 from . import bridge
 
 _MEDIA_TYPES = files.MEDIA_TYPES | {"yaml": "application/yaml"}
@@ -36,23 +31,16 @@ def exports(make_document: Callable[[], Document], stem: str, *, has_link: bool 
     _draw(_FILES, has_link=has_link)
 
 
-def draw(workspace: Workspace) -> None:
-    address, catalog = st.context.url or sources.LOCAL_ADDRESS, sources.catalog()
-
-    def make(suffix: str) -> bytes:
-        if suffix == "yaml":
-            return workspace.as_yaml().encode()
-        return Report.of(workspace, catalog, address).render(suffix)
-
-    _offer(make, "cachecost")
-    pin = Button("Pin again" if workspace.baseline else "Pin as baseline", "pin")
-    _draw(_FILES | _SCENARIO_FILE, has_link=True, buttons=[pin])
+def draw(make_file: Callable[[str], bytes], title: Box, buttons: Sequence[Button]) -> None:
+    """The calculator's. `make_file` takes a suffix."""
+    _offer(make_file, "cachecost")
+    _draw(_FILES | _SCENARIO_FILE, has_link=True, title=title, buttons=buttons)
 
 
-def _offer(make: Callable[[str], bytes], stem: str) -> None:
+def _offer(make_file: Callable[[str], bytes], stem: str) -> None:
     def file(question: bridge.Question) -> dict[str, str]:
         try:
-            data = b64encode(make(question.name)).decode()
+            data = b64encode(make_file(question.name)).decode()
         except InputError as error:
             return {"problem": str(error)}
         return {"name": f"{stem}.{question.name}", "address": f"data:{_MEDIA_TYPES[question.name]};base64,{data}"}
@@ -60,6 +48,10 @@ def _offer(make: Callable[[str], bytes], stem: str) -> None:
     bridge.answer("file", file)
 
 
-def _draw(offered: dict[str, tuple[str, str]], *, has_link: bool, buttons: Sequence[Button] = ()) -> None:
-    markup = template("web/toolbar.html.jinja").render(files=offered, has_link=has_link, buttons=buttons)
+def _draw(
+    offered: Mapping[str, tuple[str, str]], *, has_link: bool, title: Box | None = None, buttons: Sequence[Button] = ()
+) -> None:
+    markup = template("web/toolbar.html.jinja").render(
+        form=html.form(), files=offered, has_link=has_link, title=title, buttons=buttons
+    )
     bridge.region(markup, "toolbar", width="content")
