@@ -7,7 +7,7 @@ from ...model import InputError
 from .. import report, sources
 from ..render.files import MEDIA_TYPES
 from .common import check_output, write_output
-from .scenario_arguments import add_scenario, read_workspace
+from .scenario_arguments import add_scenario, address_of, read_workspace
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,8 +22,8 @@ def run(options: Namespace) -> int:
     suffix = Path(options.output).suffix.lower().removeprefix(".")
     if suffix not in MEDIA_TYPES:
         raise InputError("output", f"must end in one of .{', .'.join(MEDIA_TYPES)}.")
-    is_link = (options.scenario or "").startswith(("http://", "https://"))
-    address = options.scenario.partition("?")[0] if is_link else sources.LOCAL_ADDRESS
     check_output(options)
-    write_output(options, report.render(read_workspace(options), sources.catalog(), address, suffix))
+    write_output(
+        options, report.render(read_workspace(options), sources.catalog(), address_of(options.scenario), suffix)
+    )
     return 0

@@ -8,7 +8,7 @@ from ...model.analysis.switching import on_model
 from .. import sliders, sources
 from ..views.phrases import named
 from ..workspace import query_of
-from . import navigation, state
+from . import navigation, prompt_paste, state
 from .bridge import Event
 from .state import Notice
 
@@ -106,6 +106,7 @@ def _choose_hit_source(source: str) -> None:
 _ACTIONS: dict[str, Callable[[str], None]] = {
     "open": lambda query: state.open_link(query_of(query)),
     "go": navigation.go_to,
+    "paste_prompt": lambda _: prompt_paste.open_dialog(),
     "example": _use_example,
     "model": _choose_model,
     "platform": lambda model_id: state.edit("model", model_id),

@@ -17,12 +17,15 @@ addEventListener("popstate", () => {
   tell("open", "", location.search);
 });
 
-// The second click of a double click is not meant for a button that has since moved under the pointer.
+// The second click of a double click is not meant for a control that has since moved under the pointer.
 let clicked = {};
 addEventListener("click", event => {
-  const button = event.target.closest("button");
-  if (event.detail < 2) clicked = {button, label: button?.textContent};
-  else if (button && (button !== clicked.button || button.textContent !== clicked.label)) event.stopImmediatePropagation();
+  const control = event.target.closest("button, a, summary, label, input[type=checkbox], input[type=radio]");
+  if (event.detail < 2) clicked = {control, label: control?.textContent};
+  else if (control && (control !== clicked.control || control.textContent !== clicked.label)) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
 }, true);
 
 // The way to the sidebar is a bare arrow. style.css writes its name beside it.

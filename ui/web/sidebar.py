@@ -14,9 +14,10 @@ from ..render import html
 from ..render.templates import template
 from ..views.assumptions import implied_lengths
 from ..views.phrases import sentence_case, ttl_label
-from . import bridge, live, show, sidebar_folds, sidebar_workloads, state
+from . import bridge, live, prompt_paste, show, sidebar_folds, sidebar_workloads, state
 from .form import Form
 
+_PASTE = Button("Paste a prompt to count it", "paste_prompt")
 _LENGTHS = Label("lengths", "Their lengths", "Whether every task has that many calls, or that is only the mean.")
 _HIT_SOURCE = Label(
     "hit_source",
@@ -40,6 +41,7 @@ def draw(unused: Collection[str], error: InputError | None) -> None:
     folds = sidebar_folds.groups(form, model)
     bridge.region(template("web/sidebar.html.jinja").render(form=html.form(), main=main, folds=folds), "sidebar")
     bridge.answer("track", live.Tracks(workspace))
+    prompt_paste.draw(button=False)
     if fold := show.fold("Open a scenario file"):
         label = "A YAML file saved from Export"
         fold.file_uploader(label, ["yaml", "yml"], key="scenario_file", on_change=_open_file, max_upload_size=1)
@@ -62,9 +64,11 @@ def _models(form: Form, model: Model | None) -> Menu:
 def _prompt(form: Form) -> Iterator[Control]:
     if blocks := form.scenario.blocks:
         size = f"{sum(block.tokens for block in blocks):,} tokens in {counted(len(blocks), 'block')}"
-        yield Hint(f"The prompt is {size}.", [Button("Edit the blocks", "go", "layout")])
+        yield Hint(f"The prompt is {size}.", [Button("Edit the blocks", "go", "layout"), _PASTE])
     else:
-        yield from map(form.slider, ("prefix_tokens", "volatile_tokens"))
+        yield form.slider("prefix_tokens")
+        yield Hint("", [_PASTE])
+        yield form.slider("volatile_tokens")
     yield from map(form.slider, ("history_tokens", "output_tokens"))
 
 

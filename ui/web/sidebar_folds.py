@@ -67,7 +67,7 @@ def _prices(form: Form, model: Model | None) -> Iterator[Control]:
         yield form.switch("regional")
     if scenario.batch or "batch" in modes:
         yield form.switch("batch")
-    if scenario.off_peak_share is not None or (model and model.off_peak):
+    if scenario.off_peak_share is not None or (model and model.peak_hours_utc):
         yield form.box("off_peak_share", "even")
     yield from map(form.box, ("discount", "priced_on"))
     for name in ("input_price", "output_price", "read_price", "write_price", "min_tokens"):
