@@ -165,6 +165,11 @@ def test_a_date_gets_a_figure_at_the_rate_that_is_shown():
     assert pair(*requests, reported=10_000, rate=Rate.CALL)[0].saving == approx(LOSS, rel=0.005)
 
 
+def test_a_change_is_not_blamed_for_an_uncached_history():
+    cost, _ = pair(*(anthropic(f"Today is 2027-01-0{day}.\n{POLICY}") for day in (1, 2)), AGENT)
+    assert (cost.saving, cost.cost_of_change < 5) == (0, True)
+
+
 @pytest.mark.parametrize("on", [BUSY, AGENT, scenario(calls_per_task=12)])
 @pytest.mark.parametrize(
     "body", [lambda *turns: responses(*turns), lambda *turns: anthropic(mark={}, turns=turns, **MARK)]

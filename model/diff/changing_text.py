@@ -33,7 +33,7 @@ class Suspect(NamedTuple):
     is_likely: bool  # the words around it say that it does; a bare date is more often a fact in a document
 
 
-_MOMENT = rf"(?:(?:{DATE})(?:,? (?:{DATE}))?(?:(?:T|,? | at )(?:{CLOCK}))?|{CLOCK})"
+_MOMENT = rf"(?:(?:{DATE})(?:,? (?:{DATE}))?(?:(?:T|,? | at )(?:{CLOCK})(?:Z|[+-]\d\d:\d\d)?)?|{CLOCK})"
 _UUID = r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b[0-9a-f]{32}\b"
 _PER_CALL = "request|req|trace|span|call|nonce|correlation"
 _PER_TASK = "session|conversation|thread|chat|run|task|job|user|customer|account|ticket"

@@ -1,7 +1,7 @@
 """What traffic made of such pairs of requests costs, as sent and repaired. Each figure is a whole scenario's bill."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from ..catalog.schema import Catalog, Model
@@ -81,12 +81,14 @@ def price_pair(found: Comparison, scenario: Scenario, catalog: Catalog, rate: Ra
     as_sent, steady = priced(sent), priced(sent._replace(pieces=pieces.changing_at(Rate.NEVER, sent.pieces, changing)))
     every_call = priced(sent._replace(pieces=pieces.changing_at(Rate.CALL, sent.pieces, changing)))
     mended = _mended(sent)
-    # Of repairs that save alike, the one with fewer steps wins.
+    repairs = [(mended, False)]
+    # What a change costs is kept apart from what other breakpoints would save, unless it has none to break.
+    if not changes or not any(piece.ttl for piece in takewhile(lambda each: each.rate is Rate.NEVER, mended.pieces)):
+        repairs.append((_well_marked(mended, pieces.has_history(scenario)), True))
     best, adds_breakpoints = as_sent, False
-    for prompt, is_marked in ((mended, False), (_well_marked(mended, pieces.has_history(scenario)), True)):
-        result = priced(prompt)
-        margin = _WORTH_A_STEP if is_marked else 1e-9
-        if result.per_month.cached < best.per_month.cached * (1 - margin):
+    for prompt, is_marked in repairs:
+        result, margin = priced(prompt), _WORTH_A_STEP if is_marked else 1e-9
+        if result.cost("month") < best.cost("month") * (1 - margin):
             best, adds_breakpoints = result, is_marked
     first_rate = changes[0].rate if changes and found.outcome not in _LOST_ENTRY else None
     return PairCost(

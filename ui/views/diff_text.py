@@ -7,11 +7,11 @@ from ...model.diff.divergence import WORTH_KEEPING, Divergence, Place
 from ...model.diff.pair_cost import PairCost
 from ...model.scenario.inputs import quoted
 from ..document import Beside, Document, Facts, Part, Quote, Quotes, Slot, Stack, Verdict
-from ..figures import amount, money, percent
+from ..figures import amount, in_one_format, money, percent
 from ..table import Table
 from .assumptions import traffic
 from .phrases import per
-from .prompt_text import RATES, counting
+from .prompt_text import RATES, counting, kept
 
 # For each kind of change: what happens, and what to do about it.
 _CHANGES = {
@@ -74,7 +74,7 @@ def verdict(found: Comparison, cost: PairCost | None = None) -> Verdict:
             return Verdict(
                 f"The cache breaks at {divergence.path}: {what}.", f"{repair} {_unknown(found)}".strip(), is_loss=True
             )
-        detail = f"The cache breaks at {divergence.path}. {_served(found)} {repair}".strip()
+        detail = f"{repair} The cache breaks at {divergence.path}. {_served(found)}".strip()
         return Verdict(
             f"The cache serves {_share(share)} of the second request: {what}.",
             detail,
@@ -103,8 +103,8 @@ def _share(share: float) -> str:
 
 def _served(found: Comparison) -> str:
     if not found.reading.read:
-        return f"None of its roughly {amount(found.second.tokens)} tokens are read."
-    return f"About {amount(found.reading.read)} of its {amount(found.second.tokens)} tokens are read."
+        return f"None of the request's roughly {amount(found.second.tokens)} tokens are read."
+    return f"About {amount(found.reading.read)} of the request's {amount(found.second.tokens)} tokens are read."
 
 
 def _unknown(found: Comparison) -> str:
@@ -189,11 +189,10 @@ def _cost_of_miss(cost: PairCost) -> Verdict:
     if cost.rate and cost.rate is not Rate.CALL:
         assumed += f" If it changed with every call, it would cost {per(cost.cost_if_every_call, 'month')}."
     if cost.repaired:
-        marks = " and better breakpoints" if cost.adds_breakpoints and cost.rate else ""
-        detail = (
-            f"The bill is {bill} as sent, and {money(cost.repaired.cost('month'), brief=True)} with the repair{marks}."
-        )
-        return Verdict(f"That costs {per(cost.saving, 'month')}.", detail + assumed, is_loss=True)
+        what = "That and the lack of a breakpoint cost" if cost.adds_breakpoints and cost.rate else "That costs"
+        history = ", which also marks the growing history" if cost.marks_history else ""
+        detail = f"The bill is {bill} as sent, and {money(cost.repaired.cost('month'), brief=True)} with the repair{history}."
+        return Verdict(f"{what} {per(cost.saving, 'month')}.", detail + assumed, is_loss=True)
     if cost.rate:
         why = "Moving it would cost more than that" if cost.cost_of_change > 0 else "At this traffic it adds no writes"
         headline = f"That costs {per(max(0, cost.cost_of_change), 'month')}, of a bill of {bill}."
@@ -213,7 +212,7 @@ def _bills(cost: PairCost) -> Table:
     elif cost.cost_of_change > 0:
         rows.append(row("If it never changed", cost.steady))
     rows.append(["Without caching", money(cost.as_sent.per_month.uncached), percent(0)])
-    return Table("Bills", ["Over all calls", "$ a month", "Read share"], rows, shows_title=False)
+    return Table("Bills", ["Over all calls", "$ a month", "Read share"], in_one_format(rows), shows_title=False)
 
 
 def _facts(found: Comparison, cost: PairCost | None) -> list[tuple[str, str]]:
@@ -237,5 +236,7 @@ def _facts(found: Comparison, cost: PairCost | None) -> list[tuple[str, str]]:
             else ""
         )
         regrouped = " Your scenario has one call a task, so its calls are grouped into conversations like this one."
-        facts.append(("Traffic", traffic(cost.as_sent.plan) + growth + (regrouped if cost.is_regrouped else "")))
+        if said := kept(cost.as_sent.plan.scenario, has_own_history=bool(cost.growth)):
+            facts.append(("Added", said))
+        facts.append(("Traffic", f"{traffic(cost.as_sent.plan)}.{growth}" + (regrouped if cost.is_regrouped else "")))
     return facts

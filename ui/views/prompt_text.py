@@ -1,6 +1,8 @@
 """A pasted prompt: its length, its blocks, and the text in it that may change."""
 
+from ...model import Scenario
 from ...model.diff.changing_text import Rate
+from ...model.diff.pieces import has_history
 from ...model.diff.prompt_cost import PricedPrompt, SuspectCost
 from ...model.diff.rendering import Rendered
 from ...model.diff.tokens import is_calibrated
@@ -75,7 +77,20 @@ def facts(priced: PricedPrompt) -> list[tuple[str, str]]:
         read += " It names no model, so the scenario's is used."
     if priced.history_from_request:
         read += f" Each call adds {amount(scenario.history_tokens)} tokens of history, as its own turns do."
-    return [("Read as", read), ("Tokens", counting(priced.rendered, not priced.is_estimated))]
+    found = [("Read as", read), ("Tokens", counting(priced.rendered, not priced.is_estimated))]
+    added = kept(scenario, has_own_history=priced.history_from_request)
+    return [*found, ("Added", added)] if added else found
+
+
+def kept(scenario: Scenario, *, has_own_history: bool) -> str:
+    """The prompt tokens in the bill that the request does not hold."""
+    added = []
+    if tenant := sum(block.tokens for block in scenario.prompt if block.varies == "tenant"):
+        added.append(f"{amount(tenant)} tokens of each tenant's own text")
+    if has_history(scenario) and not has_own_history:
+        uncached = "" if scenario.cache_history else ", which no breakpoint covers"
+        added.append(f"{amount(scenario.history_tokens)} more tokens of history with each call{uncached}")
+    return f"From your scenario: {', and '.join(added)}." if added else ""
 
 
 def counting(rendered: Rendered, is_scaled: bool) -> str:

@@ -81,8 +81,10 @@ def _draw_answer(data: bytes) -> None:
 
     def suspect(index: int) -> None:
         cost = priced.suspects[index]
-        st.checkbox("It changes", cost.suspect.is_likely, key=f"{prefix}{index}")
-        show.note(prompt_text.suspect_cost(cost))
+        left, right = st.columns([1, 4], vertical_alignment="center")
+        left.checkbox("It changes", cost.suspect.is_likely, key=f"{prefix}{index}")
+        with right:
+            show.note(prompt_text.suspect_cost(cost))
 
     def actions() -> None:
         left, right = st.columns(2, vertical_alignment="bottom")

@@ -69,7 +69,7 @@ def _draw_answer(first: Request, second: Request, pair: bytes) -> None:
         if cost and cost.rate:
             names = {each.value: said.capitalize() for each, said in prompt_text.RATES.items()}
             with next(columns):
-                _menu("What differs changes", names, rate_key, f"{names[cost.rate.value]} (assumed)")
+                _menu("How often it changes", names, rate_key, f"{names[cost.rate.value]} (assumed)")
         if found.model and not any(found.refusals):
             with next(columns):
                 size.draw(found.second.tokens)
@@ -98,9 +98,8 @@ def _draw_actions(cost: PairCost | None) -> None:
 
 def _fill_example() -> None:
     state.touch()
-    for name, body in zip(_NAMES, sources.example_requests(), strict=True):
-        if not st.session_state.get(name, "").strip():  # a paste can arrive together with the click
-            st.session_state[name] = body
+    if not any(st.session_state.get(name, "").strip() for name in _NAMES):  # a paste can arrive with the click
+        st.session_state.update(zip(_NAMES, sources.example_requests(), strict=True))
 
 
 def _open(cost: PairCost) -> None:
