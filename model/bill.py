@@ -48,7 +48,10 @@ class Bill(msgspec.Struct, frozen=True):
 
     @classmethod
     def sum(cls, bills: Iterable["Bill"]) -> "Bill":
-        return cls(tuple([line for bill in bills for line in bill.lines]))
+        lines: list[Line] = []
+        for bill in bills:
+            lines += bill.lines
+        return cls(tuple(lines))
 
     def __add__(self, other: "Bill") -> "Bill":
         return Bill(self.lines + other.lines)
@@ -69,7 +72,10 @@ class Bill(msgspec.Struct, frozen=True):
 
     @property
     def total(self) -> float:
-        return sum([line.tokens * line.price for line in self.lines]) / MILLION
+        total = 0.0
+        for line in self.lines:
+            total += line.tokens * line.price
+        return total / MILLION
 
     @property
     def tokens(self) -> Kinds:

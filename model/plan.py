@@ -94,7 +94,11 @@ def _prompt(scenario: Scenario, model: Model, placement: Placement) -> Prompt:
     limits = Limits(
         minimum_tokens(model, scenario.min_tokens), model.step_tokens, model.max_cached_tokens, model.fresh_tail_tokens
     )
-    summary, moving = int(min(scenario.summary_tokens, room - opening)), placement.moving
+    summary, moving = int(min(scenario.summary_tokens, room - opening)), None
+    if (
+        mark := placement.moving
+    ):  # each call writes its history anew, so that clock restarts even where hits do not renew
+        moving = Breakpoint(mark.tokens, mark.ttl.name, Lifetime(_seconds(scenario, mark.ttl)), mark.variation)
     return Prompt(
         head=placement.head,
         tail=placement.tail,
@@ -104,9 +108,7 @@ def _prompt(scenario: Scenario, model: Model, placement: Placement) -> Prompt:
         longest_history=max(summary, min(scenario.compact_at or room, room) - opening),
         summary=summary,
         breakpoints=tuple(_breakpoint(scenario, mark) for mark in placement.marks if mark.tokens >= limits.minimum),
-        # Each call writes its history anew, so that clock restarts even where hits do not renew.
-        moving=moving
-        and Breakpoint(moving.tokens, moving.ttl.name, Lifetime(_seconds(scenario, moving.ttl)), moving.variation),
+        moving=moving,
         limits=limits,
     )
 

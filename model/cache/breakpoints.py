@@ -1,7 +1,8 @@
 """Where a model's cache stands in a scenario's blocks."""
 
 from itertools import pairwise
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ..catalog.schema import Model, Ttl
 from ..scenario.blocks import AT_SCENARIO_TTL, Block, Layout, as_rendered, head_of
@@ -10,13 +11,13 @@ from ..scenario.scenario import Scenario
 from .prompt import STABLE, Scope, Variation
 
 
-class Mark(NamedTuple):
+class Mark(Struct, frozen=True):
     tokens: int
     ttl: Ttl
     variation: Variation
 
 
-class Placement(NamedTuple):
+class Placement(Struct, frozen=True):
     blocks: Layout  # as the provider renders them, with only the markers that it follows
     head: int
     tail: int
@@ -33,7 +34,7 @@ def place_breakpoints(scenario: Scenario, model: Model, ttl: Ttl) -> Placement:
     for block in head:
         end = Mark(end.tokens + block.tokens, ttl, _after(end.variation, block))
         if block.breakpoint or limit is None:  # a cache without markers finds the longest match by itself
-            marks.append(end._replace(ttl=_marked_ttl(block, ttl, model)) if scenario.blocks else end)
+            marks.append(Mark(end.tokens, _marked_ttl(block, ttl, model), end.variation))
     tail = sum(block.tokens for block in blocks[len(head) :])
     if scenario.caching == "off":
         return Placement(blocks, end.tokens, tail, [], None)

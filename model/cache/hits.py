@@ -1,7 +1,8 @@
 """The chance that each breakpoint is read."""
 
 import math
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from .keepalive import pinged_seconds
 from .prompt import Breakpoint, Prompt, Scope, Strategy
@@ -9,7 +10,7 @@ from .traffic import Lifetime, Traffic
 from .warmth import Method, cold_chances, method_for
 
 
-class Derivation(NamedTuple):
+class Derivation(Struct, frozen=True):
     """How a chance follows from traffic."""
 
     traffic: Traffic  # as the breakpoint sees it
@@ -28,7 +29,7 @@ class Derivation(NamedTuple):
         return self.traffic.task.cover(self.lifetime.seconds)
 
 
-class Hit(NamedTuple):
+class Hit(Struct, frozen=True):
     """A chance is None where no earlier call can have sent the same text."""
 
     first: float | None  # for a task's first call
@@ -37,32 +38,34 @@ class Hit(NamedTuple):
     derivation: Derivation | None = None
 
 
+NEVER = Hit(None, None, None)
+
+
 def hit_chances(prompt: Prompt, traffic: Traffic, strategy: Strategy) -> list[Hit]:
     """One for each of the prompt's breakpoints, and then one for the history's."""
     if strategy.hit_rate is not None:
         return hits_at(prompt, strategy.hit_rate)
     pinged = pinged_seconds(prompt, strategy)
-    hits = [_from_traffic(point, traffic, strategy, pinged) for point in prompt.breakpoints]
-    for index in reversed(range(len(hits) - 1)):
+    hits = [_from_traffic(point, traffic, strategy, pinged) for point in prompt.points]
+    for index in range(len(prompt.breakpoints) - 2, -1, -1):
         hits[index] = _with_deeper(hits[index], hits[index + 1])
-    return [*hits, _from_traffic(prompt.moving, traffic, strategy, pinged)] if prompt.moving else hits
+    return hits
 
 
 def hits_at(prompt: Prompt, chance: float) -> list[Hit]:
     """The same chance for all that can be read."""
-    points = (*prompt.breakpoints, prompt.moving) if prompt.moving else prompt.breakpoints
-    return [_within_scope(point, chance, chance, chance) for point in points]
+    return [_hit(point.variation.scope, chance, chance, chance) for point in prompt.points]
 
 
-def _within_scope(point: Breakpoint, first: float, later: float, at_once: float) -> Hit:
-    if point.variation.scope is Scope.ONE_CALL:
-        return Hit(None, None, None)
-    return Hit(first if point.variation.scope is Scope.ANY_TASK else None, later, at_once)
+def _hit(scope: Scope, first: float, later: float, at_once: float, derivation: Derivation | None = None) -> Hit:
+    if scope is Scope.ONE_CALL:
+        return NEVER
+    return Hit(first if scope is Scope.ANY_TASK else None, later, at_once, derivation)
 
 
 def _from_traffic(point: Breakpoint, traffic: Traffic, strategy: Strategy, pinged: float) -> Hit:
     if point.variation.scope is Scope.ONE_CALL:
-        return Hit(None, None, None)
+        return NEVER
     seen = point.seen_in(traffic)
     lifetime = Lifetime(point.lifetime.seconds + pinged) if pinged else point.lifetime
     first, later, restarts = cold_chances(seen, lifetime)
@@ -72,8 +75,7 @@ def _from_traffic(point: Breakpoint, traffic: Traffic, strategy: Strategy, pinge
     elif strategy.stagger:
         first /= seen.fan_out
     kept = 1 - strategy.miss_rate
-    hit = _within_scope(point, (1 - first) * kept, (1 - later) * kept, kept)
-    return Hit(hit.first, hit.later, hit.at_once, Derivation(seen, lifetime))
+    return _hit(point.variation.scope, (1 - first) * kept, (1 - later) * kept, kept, Derivation(seen, lifetime))
 
 
 def _with_deeper(hit: Hit, deeper: Hit) -> Hit:
@@ -82,4 +84,4 @@ def _with_deeper(hit: Hit, deeper: Hit) -> Hit:
         own if own is None or other is None else max(own, other)
         for own, other in ((hit.first, deeper.first), (hit.later, deeper.later))
     )
-    return hit._replace(first=first, later=later)
+    return Hit(first, later, hit.at_once, hit.derivation)

@@ -53,8 +53,7 @@ def count_pings(prompt: Prompt, traffic: Traffic, strategy: Strategy, tier_token
 
 def _pinged(prompt: Prompt) -> Breakpoint | None:
     """The deepest breakpoint that another call can read."""
-    points = (*prompt.breakpoints, prompt.moving)
-    return next((each for each in reversed(points) if each and each.variation.scope is not Scope.ONE_CALL), None)
+    return next((each for each in reversed(prompt.points) if each.variation.scope is not Scope.ONE_CALL), None)
 
 
 def _usage(prompt: Prompt, point: Breakpoint, calls: Calls, pings: float, miss_rate: float) -> Usage[float] | None:

@@ -4,6 +4,8 @@ import math
 from enum import IntEnum
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from .tenants import ONE_TENANT
 from .traffic import Lifetime, Traffic
 
@@ -28,7 +30,7 @@ class Variation(NamedTuple):
 STABLE = Variation()
 
 
-class Breakpoint(NamedTuple):
+class Breakpoint(Struct, frozen=True):
     tokens: int  # from the top of the prompt, padding included
     ttl: str
     lifetime: Lifetime
@@ -37,6 +39,8 @@ class Breakpoint(NamedTuple):
     def seen_in(self, traffic: Traffic) -> Traffic:
         """The traffic as this breakpoint sees it."""
         scope, values, by_tenant, rotates_every = self.variation
+        if scope is not Scope.ANY_TASK and not rotates_every:  # no other task matters, nor the time of day
+            return Traffic(traffic.task, 0, traffic.day)
         if scope is not Scope.ANY_TASK:  # every task has a copy of its own
             return traffic._replace(
                 copies=math.inf, fan_out=1, tenants=ONE_TENANT, rotates_every=rotates_every, neighbours=()
@@ -52,7 +56,7 @@ class Breakpoint(NamedTuple):
         )
 
 
-class Limits(NamedTuple):
+class Limits(Struct, frozen=True):
     """Which lengths a model caches."""
 
     minimum: int
@@ -75,8 +79,13 @@ class Prompt(NamedTuple):
     moving: Breakpoint | None  # at the end of the history
     limits: Limits
 
+    @property
+    def points(self) -> tuple[Breakpoint, ...]:
+        """Every breakpoint, the history's last."""
+        return (*self.breakpoints, self.moving) if self.moving else self.breakpoints
 
-class Strategy(NamedTuple):
+
+class Strategy(Struct, frozen=True):
     """What decides a hit, besides the traffic."""
 
     hit_rate: float | None  # set by the user

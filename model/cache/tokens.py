@@ -7,19 +7,19 @@ from .calls import Calls, Role, Slice
 from .hits import Hit
 from .prompt import Prompt, Strategy
 
+_FIRST, _RESUMING = Role.FIRST, Role.RESUMING  # looking a member up takes as long as the arithmetic around it
+
 
 def count_tokens(calls: Calls, hits: Sequence[Hit], strategy: Strategy) -> Usage[float]:
     """The expected tokens of these calls together."""
-    read, fresh = 0.0, calls.prompt
+    number, read, fresh = calls.number, 0.0, calls.prompt
     write: dict[str, float] = {}
     for part in calls.slices:
-        chance = read_chance(part, calls.role, hits)
-        read += (
-            part.tokens if strategy.rented_for else part.tokens * chance
-        )  # a call reads the object just created for it
-        write[part.ttl] = write.get(part.ttl, 0) + calls.number * part.tokens * (1 - chance)
-        fresh -= part.tokens
-    return Usage(calls.number * read, write, calls.number * max(0, fresh), calls.number * calls.output)
+        tokens, chance = part.tokens, read_chance(part, calls.role, hits)
+        read += tokens if strategy.rented_for else tokens * chance  # a call reads the object just created for it
+        write[part.ttl] = write.get(part.ttl, 0.0) + number * tokens * (1 - chance)
+        fresh -= tokens
+    return Usage(number * read, write, number * fresh if fresh > 0 else 0.0, number * calls.output)
 
 
 def uncached_tokens(calls: Calls, prompt: Prompt) -> Usage[float]:
@@ -30,4 +30,4 @@ def read_chance(part: Slice, role: Role, hits: Sequence[Hit]) -> float:
     if part.breakpoint is None:
         return 0
     hit = hits[part.breakpoint]
-    return (hit.first if role is Role.FIRST else hit.at_once if role is Role.RESUMING else hit.later) or 0
+    return (hit.first if role is _FIRST else hit.at_once if role is _RESUMING else hit.later) or 0.0

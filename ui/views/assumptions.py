@@ -26,25 +26,21 @@ def workload(result: Estimate) -> list[tuple[str, str]]:
 def prompt(result: Estimate) -> str:
     plan, scenario = result.plan, result.plan.scenario
     if scenario.blocks:
-        shown = " + ".join(
-            f"{block_tokens(block)} {shortened(block.name, 24)}" for block in plan.blocks[:_MOST_BLOCKS_NAMED]
-        )
-        rest = plan.blocks[_MOST_BLOCKS_NAMED:]
-        sizes = (
-            f"{shown} + {sum(block.tokens for block in rest):,} in {counted(len(rest), 'more block')}"
-            if rest
-            else shown
-        )
+        named, rest = plan.blocks[:_MOST_BLOCKS_NAMED], plan.blocks[_MOST_BLOCKS_NAMED:]
+        listed = [f"{shortened(block.name, 24)} {block_tokens(block)}" for block in named]
+        if rest:
+            listed.append(f"{len(rest)} more {block_tokens(*rest)}")
+        sizes = f"{block_tokens(*plan.blocks)} tokens in ({', '.join(listed)})"
     else:
         parts = {
             f"{scenario.prefix_tokens:,} stable prefix": True,
             f"{scenario.tenant_tokens:,} per tenant": scenario.tenant_tokens,
             f"{scenario.volatile_tokens:,} changing": scenario.volatile_tokens,
         }
-        sizes = joined(parts, " + ")
+        sizes = joined(parts, " + ") + " tokens in"
     limit = f"{scenario.compact_at:,}" if scenario.compact_at else "the context window"
     parts = {
-        f"{sizes} tokens in, {scenario.output_tokens:,} out": True,
+        f"{sizes}, {scenario.output_tokens:,} out": True,
         "~ marks an estimated count": any(block.estimated for block in plan.blocks),
         f"history grows {scenario.history_tokens:,} a call": scenario.history_tokens and scenario.calls_per_task > 1,
         f"at {limit} it is summarised into {plan.prompt.summary:,} ({amount(rounded(result.summaries))} times a task)": result.summaries
@@ -53,8 +49,9 @@ def prompt(result: Estimate) -> str:
     return joined(parts, "; ")
 
 
-def block_tokens(block: Block) -> str:
-    return f"~{block.tokens:,}" if block.estimated else f"{block.tokens:,}"
+def block_tokens(*blocks: Block) -> str:
+    about = "~" if any(block.estimated for block in blocks) else ""
+    return f"{about}{sum(block.tokens for block in blocks):,}"
 
 
 def strategy(plan: Plan) -> str:

@@ -7,6 +7,7 @@ from ...model.analysis.before_after import BLOCKS, SHARING, BeforeAfter, Change
 from ..document import Verdict
 from ..figures import counted, in_one_format, money, percent
 from ..table import Table
+from .assumptions import block_tokens
 from .phrases import per, shortened, ttl_label
 
 
@@ -67,8 +68,7 @@ def _label(name: str) -> str:
 def _value(side: Estimate, name: str) -> str:
     plan = side.plan
     if name == BLOCKS:
-        about = "~" if any(block.estimated for block in plan.blocks) else ""
-        return f"{about}{sum(block.tokens for block in plan.blocks):,} tokens in {counted(len(plan.blocks), 'block')}"
+        return f"{block_tokens(*plan.blocks)} tokens in {counted(len(plan.blocks), 'block')}"
     if name == SHARING:
         return f"with {counted(len(plan.scenario.beside), 'other')}"
     if name in ("model", "ttl"):

@@ -93,14 +93,13 @@ def facts(found: Review) -> list[tuple[str, str]]:
 
 def _in_brief(result: Estimate) -> str:
     plan, s = result.plan, result.plan.scenario
-    about = "~" if any(block.estimated for block in plan.blocks) else ""
     arrival = "in bursts" if s.burst_every else f"over {amount(s.active_hours)} hours"
     parts = {
         plan.model.name: True,
         "batch prices": s.batch,
         "regional prices": s.regional,
         f"{counted(s.tasks_per_day, 'task')} a day {arrival}, of {counted(s.calls_per_task, 'call')}": True,
-        f"{about}{plan.prompt.head + plan.prompt.tail:,} tokens in, {s.output_tokens:,} out": True,
+        f"{assumptions.block_tokens(*plan.blocks)} tokens in, {s.output_tokens:,} out": True,
         f"history grows {s.history_tokens:,} a call": s.history_tokens and s.calls_per_task > 1,
         f"{s.tenants:,} tenants": s.tenants > 1,
         f"{percent(result.read_share)} of prompt tokens read": True,
