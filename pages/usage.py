@@ -1,70 +1,132 @@
-"""Real usage: the bill, the leak, and the sliders that describe it."""
+"""Real usage: the bill, who leaks, and the scenario that describes it."""
 
 import streamlit as st
 
 from cachecost.model import InputError
+from cachecost.model.audit.against import Comparison, compare
 from cachecost.model.audit.audit import Audit
 from cachecost.model.audit.fit import Fit
+from cachecost.model.audit.groups import Groups, as_workloads
+from cachecost.model.audit.reading import Question
+from cachecost.model.scenario.workloads import Workloads
+from cachecost.ui import sources
 from cachecost.ui.document import Verdict
-from cachecost.ui.views import audit_text
-from cachecost.ui.web import navigation, show, state, usage_input
+from cachecost.ui.views import audit_forecast, audit_text
+from cachecost.ui.web import navigation, show, state, toolbar, usage_input, usage_questions
+from cachecost.ui.web.usage_sources import SAMPLE
+from cachecost.ui.workspace import Workspace
 
-navigation.open_page()
+INVITATION = Verdict(
+    "Check the forecast against real usage.",
+    "Get the bill, who leaks, what to change, and a scenario that fits. Nothing is stored or sent elsewhere.",
+    is_neutral=True,
+)
+workspace = navigation.open_page(has_scenario=False)
 
 
-def use_in_calculator(fit: Fit, found: Audit) -> None:
-    state.use(fit.result.plan.scenario, audit_text.fit_note(fit, found))
+def open_in_calculator(workloads: Workloads, origin: str) -> None:
+    fitted = state.current()._replace(workloads=workloads, selected=0, other_prompt=None)
+    state.change_subject(fitted, state.Notice(origin, offers_undo=True))
     navigation.go_to("calculator")
 
 
-def draw_audit(loaded: usage_input.Loaded) -> None:
-    found = loaded.audit
-    show.verdict(audit_text.verdict(found))
-    if left_out := audit_text.left_out(found):
-        show.alert("Not in this bill:", left_out)
-    usage_input.model_for_unnamed(loaded)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        fits = {audit_text.fit_label(fit): fit for fit in found.fits}
-        if fits:
-            st.button(
-                "Use in calculator",
-                type="primary",
-                key="use_fit",
-                on_click=use_in_calculator,
-                args=(found.fits[0], found),
-                help="Sets the sliders to the scenario fitted to the largest group of calls.",
-            )
-        if len(fits) > 1:
-            st.menu_button(
-                "Use another group",
-                list(fits),
-                key="other_fit",
-                on_click=lambda: use_in_calculator(fits[st.session_state["other_fit"]], found),
-            )
-        if loaded.is_sample:
-            show.note("This log is simulated, not real usage.")
-    for column, chart in zip(st.columns(2, gap="large"), loaded.charts, strict=False):
-        with column:
-            show.chart(chart, chart.description)
-    show.tables(audit_text.causes(found), audit_text.replay(found), side_by_side=True)
-    show.note(audit_text.replay_note(found))
-    show.facts(audit_text.facts(found))
-    show.tables(audit_text.tokens(found), audit_text.fits(found), side_by_side=True)
-    show.heading("Check other usage")
+def use_fit(fit: Fit, found: Audit) -> None:
+    open_in_calculator(Workspace.of(fit.scenario).workloads, audit_forecast.fit_note(fit, found))
 
 
-with st.container():
+def use_groups(found: Audit, by: str) -> None:
+    if recast := as_workloads(found, by):
+        open_in_calculator(recast.workloads, audit_forecast.recast_note(recast, by))
+
+
+def fit_buttons(found: Audit, groups: Groups | None) -> None:
+    if not found.fits:
+        return
+    largest, by_label = found.fits[0], {fit.label: fit for fit in found.fits}
+    st.button(
+        "Use in calculator",
+        type="primary",
+        key="use_fit",
+        on_click=use_fit,
+        args=(largest, found),
+        help="Opens the scenario that is fitted to the largest group of calls on one model and TTL.",
+    )
+    if len(by_label) > 1:
+        st.menu_button(
+            "Use another model",
+            list(by_label),
+            key="other_fit",
+            on_click=lambda: use_fit(by_label[st.session_state["other_fit"]], found),
+        )
+    if groups and groups.number > 1:
+        st.button(
+            "Use groups as workloads",
+            key="use_groups",
+            on_click=use_groups,
+            args=(found, groups.by),
+            help="Opens the twelve largest groups in the calculator, each with a scenario of its own.",
+        )
+
+
+def forecast_beside(found: Audit, groups: Groups | None) -> Comparison | None:
+    explained = "Sets the scenario in the calculator beside this log, and names the input that explains the gap."
+    if not found.has_bill or not st.toggle(
+        "Check my forecast", key="usage_against", persist_state="session", help=explained
+    ):
+        return None
     try:
-        if loaded := usage_input.loaded():
-            draw_audit(loaded)
-        else:
-            show.verdict(
-                Verdict(
-                    "Check the forecast against real usage.",
-                    "Get the bill, where it leaks, what another TTL would have cost, and sliders that fit. Nothing is stored or sent elsewhere.",
-                )
-            )
-            usage_input.sample_button()
+        return compare(found, workspace.workloads, sources.catalog(), groups.by if groups else "")
     except InputError as error:
-        show.alert(f"This cannot be audited: {error.problem}")
-usage_input.draw()
+        show.refusal(f"The scenario in the calculator cannot be priced. {error}")
+        return None
+
+
+def draw_audit(found: Audit) -> None:
+    with st.sidebar:
+        groups = usage_input.groups(found)
+        comparison = forecast_beside(found, groups)
+        if found.has_bill:
+            usage_input.model_for_unnamed(found)
+            usage_input.prices(found)
+        usage_input.listing()
+        show.heading("Add more usage")
+        usage_input.paste_box(height=110)
+        usage_input.uploaders()
+    address = (st.context.url or sources.LOCAL_ADDRESS).removesuffix("usage")
+    link = Workspace.of(found.fits[0].scenario).link(address) if found.fits else ""
+    document = audit_text.document(found, groups, comparison, link)
+    if SAMPLE in usage_input.held().given.by_name:
+        document = document._replace(title="This log is simulated, not real usage.")
+
+    def actions() -> None:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            if not found.has_bill:
+                usage_input.model_for_unnamed(found)
+            fit_buttons(found, groups)
+            toolbar.exports(lambda: document, "cachecost-usage")
+
+    show.document(document, {audit_text.ACTIONS: actions})
+
+
+def draw_inputs() -> None:
+    paste, files = st.columns(2, gap="large")
+    with paste:
+        usage_input.paste_box(height=215)
+    with files:
+        usage_input.uploaders()
+        usage_input.listing()
+
+
+match usage_input.outcome():
+    case Audit() as found:
+        draw_audit(found)
+    case Question() as question:
+        usage_questions.ask(question, usage_input.held().given)
+        draw_inputs()
+    case str(problem):
+        show.alert(f"This cannot be audited: {problem}")
+        draw_inputs()
+    case None:
+        show.parts([INVITATION])
+        usage_input.sample_button()
+        draw_inputs()

@@ -3,9 +3,9 @@ import gzip
 import pytest
 from pytest import approx
 
-from cachecost.model.audit.reuse import Cause
+from cachecost.model.audit.causes import Cause
 from cachecost.ui.sources import SAMPLE_LOG
-from cachecost.ui.views import audit_text
+from cachecost.ui.views import audit_facts
 from tests import sample_log
 from tests.helpers import CATALOG, CODING, JOB, audited, command, open_app, page_text, scenario
 from tests.simulator import simulate
@@ -74,7 +74,7 @@ def test_a_prefix_that_changes_on_every_call_is_told():
     assert (
         "Hashes",
         "20 distinct prefixes in 20 requests: the prefix changes on nearly every call",
-    ) in audit_text.facts(found)
+    ) in audit_facts.facts(found)
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..bill import Kinds
 from ..catalog.schema import Catalog, Model
 from .billing import Priced, price_log
-from .fit import Fit, fits
-from .log import Columns, Log, Mask, Reading, Role
-from .replay import replays
-from .reuse import Cause, Reuse, trace_reuse, write_premium
+from .calendar import DAYS_A_MONTH, Calendar, calendar_of
+from .causes import Cause, Diagnosis, diagnose, write_premium
+from .fit import Fit, Fitter
+from .fixes import Fix, Strategy, find_fixes
+from .lineage import Names
+from .log import Columns, Indexes, Labels, Log, Mask, Role, constant
+from .reading import Reading
+from .reuse import Reuse, trace_reuse
+from .rows import Split
+from .series import Gaps, Timeline, gaps_of, timeline_of
 
 
 class Tokens(NamedTuple):
@@ -22,11 +29,33 @@ class Tokens(NamedTuple):
 
     @classmethod
     def of(cls, calls: Columns, rows: Mask) -> "Tokens":
-        return cls(*(int(column[rows].sum()) for column in (calls.fresh, calls.read, calls.write, calls.output)))
+        return cls(*(int(column.sum(where=rows)) for column in (calls.fresh, calls.read, calls.write, calls.output)))
+
+    @property
+    def prompt(self) -> int:
+        return self.input + self.read + self.write
 
     @property
     def read_share(self) -> float:
-        return self.read / max(1, self.input + self.read + self.write)
+        return self.read / max(1, self.prompt)
+
+
+class Counts(NamedTuple):
+    """They cover every record read, with a price or without."""
+
+    calls: int
+    buckets: int
+    gateway_hits: int
+    searches: int
+    tokens: Tokens
+    advisor_tokens: Tokens  # in the bill, but not the user's own prompts
+    hit_rate: float | None  # None for buckets alone
+    hashes: int
+    hashed_calls: int
+
+    @property
+    def has_unstable_prefix(self) -> bool:
+        return self.hashes > max(3, 0.8 * self.hashed_calls)
 
 
 class Reported(NamedTuple):
@@ -38,70 +67,180 @@ class Reported(NamedTuple):
     agreeing: int  # within 1%
 
 
-class Audit(NamedTuple):
-    """Tokens and hit rates cover every record read. Dollars cover those that have a price."""
+class Terms(NamedTuple):
+    """What the user says about prices, and the log does not."""
 
-    reading: Reading
-    calls: int
-    buckets: int
-    tokens: Tokens
-    advisor_tokens: Tokens  # in the bill, but not the user's own prompts
-    hit_rate: float | None  # by calls; None for buckets alone
+    undated: date  # the price date of records without a time
+    unnamed: str | Model | None = None  # the model of records that name none
+    regional: bool = False
+    discount: float = 0
+
+
+class Replayed(NamedTuple):
+    strategy: Strategy
+    bill: float
+    change: float  # against what was billed
+
+
+class Audit(NamedTuple):
+    """Dollars cover the records that have a price."""
+
+    log: Log
+    terms: Terms
+    counts: Counts
     unpriced: Counter[str]
     priced: Priced
+    dollars: Kinds
     billed: float
     uncached: float
     reported: Reported | None
-    searches: int
-    undated: int
-    undated_on: date
-    hashes: tuple[int, int]  # distinct prefix hashes, and the requests that carry one
+    calendar: Calendar | None  # None without times
     reuse: Reuse
+    diagnosis: Diagnosis
     lost: dict[Cause, float]
-    replay: dict[str, float]
-    ping_caps: dict[str, int]
+    replays: list[Replayed]  # cheapest first
+    recommended: Strategy | None  # which may be the one in force
+    fixes: list[Fix]
+    avoidable: float
     fits: list[Fit]
+    timeline: Timeline | None
+    gaps: Gaps | None
+
+    @property
+    def reading(self) -> Reading:
+        return self.log.reading
+
+    @property
+    def calls(self) -> int:
+        return self.counts.calls
+
+    @property
+    def buckets(self) -> int:
+        return self.counts.buckets
+
+    @property
+    def tokens(self) -> Tokens:
+        return self.counts.tokens
+
+    @property
+    def has_bill(self) -> bool:
+        return bool(len(self.priced.rows))
 
     @property
     def saving(self) -> float:
         return round(self.uncached - self.billed, 12)
 
+    @property
+    def replay(self) -> dict[str, float]:
+        return {each.strategy.name: each.bill for each in self.replays}
 
-def audit(log: Log, catalog: Catalog, undated: date, unnamed: Model | None = None) -> Audit:
-    """Records without a time take the prices of `undated`, and those without a model those of `unnamed`, if given."""
-    priced, unpriced = price_log(log, catalog, undated, unnamed)
-    calls = log.columns._replace(fresh=log.columns.fresh.copy(), write=log.columns.write.copy())
-    calls.fresh[priced.rows], calls.write[priced.rows] = priced.columns.fresh, priced.columns.write
-    is_call, is_advisor = calls.role == Role.CALL, calls.role == Role.ADVISOR
-    billed, role = priced.billed, priced.columns.role
-    reuse = trace_reuse(priced.take(role == Role.CALL), log)
-    lost = reuse.dollars_by_cause()
-    others = priced.take(role != Role.CALL)
+    @property
+    def undated(self) -> int:
+        return int(np.isnan(self.priced.columns.time).sum())
+
+    @property
+    def times(self) -> tuple[float, float] | None:
+        """Of the first and the last record. Those without a time stand last."""
+        time = self.log.columns.time
+        return None if np.isnan(time[0]) else (float(time[0]), float(np.nanmax(time)))
+
+    @property
+    def has_unmarked(self) -> bool:
+        return self.lost[Cause.NEVER_MARKED] > 0
+
+    @property
+    def fitter(self) -> Fitter:
+        return Fitter(self.reuse, self.diagnosis, self.calendar, self.terms.undated)
+
+
+def audit(
+    log: Log,
+    catalog: Catalog,
+    undated: date,
+    unnamed: str | Model | None = None,
+    regional: bool = False,
+    discount: float = 0,
+) -> Audit:
+    """The last four arguments are those of `Terms`."""
+    priced, unpriced = price_log(log, catalog, undated, unnamed, regional, discount)
+    counts, billed, is_call = _counts(log, priced), float(priced.billed.sum()), priced.columns.role == Role.CALL
+    calls, others = priced.take(is_call), priced.take(~is_call)
+    reuse = trace_reuse(calls, _names(log, calls.rows))
+    diagnosis, calendar = diagnose(reuse), _calendar(reuse, others)
+    lost = diagnosis.dollars_by_cause()
     lost[Cause.UNKNOWN] += float((others.columns.write * write_premium(others)).sum())
-    replayed, total = replays(reuse), float(billed.sum())
-    hashed = log.prefix[is_call & np.array([bool(name) for name in log.prefixes])[log.prefix]]
+    fixes = find_fixes(reuse, diagnosis, Split.whole(len(calls.rows)), np.array([billed]), months_of(calendar))
+    replays = [Replayed(strategy, billed - saving, 0 - saving) for strategy, saving in fixes.strategies_of(0).items()]
     return Audit(
-        log.reading,
-        int(is_call.sum()),
-        int((calls.role == Role.BUCKET).sum()),
-        Tokens.of(calls, ~is_advisor),
-        Tokens.of(calls, is_advisor),
-        float((calls.read[is_call] > 0).mean()) if is_call.any() else None,
-        unpriced,
-        priced,
-        total,
-        float(priced.uncached.sum()),
-        _reported(priced),
-        int(calls.searches.sum()),
-        int(np.isnan(priced.columns.time).sum()),
-        undated,
-        (len(np.unique(hashed)), len(hashed)),
-        reuse,
-        lost,
-        {name: total + replay.change for name, replay in replayed.items()},
-        {name: replay.pings for name, replay in replayed.items() if replay.pings},
-        fits(reuse, undated),
+        log=log,
+        terms=Terms(undated, unnamed, regional, discount),
+        counts=counts,
+        unpriced=unpriced,
+        priced=priced,
+        dollars=Kinds(*(float(column.sum()) for column in priced.rates.dollars(priced.usage))),
+        billed=billed,
+        uncached=float(priced.uncached.sum()),
+        reported=_reported(priced),
+        calendar=calendar,
+        reuse=reuse,
+        diagnosis=diagnosis,
+        lost=lost,
+        replays=sorted(replays, key=lambda each: round(each.bill, 10)),
+        recommended=fixes.strategy(0),
+        fixes=fixes.of(0),
+        avoidable=float(fixes.avoidable[0]),
+        fits=Fitter(reuse, diagnosis, calendar, undated).by_model(np.ones(len(calls.rows), np.bool_)),
+        timeline=timeline_of(priced),
+        gaps=gaps_of(reuse),
     )
+
+
+def months_of(calendar: Calendar | None) -> float:
+    return calendar.months if calendar else 1 / DAYS_A_MONTH
+
+
+def _counts(log: Log, priced: Priced) -> Counts:
+    calls = priced.columns
+    if len(priced.rows) < len(log.kind):  # pricing may have moved tokens to writes, and found that a row is a sum
+        settled = {name: getattr(log.columns, name).copy() for name in ("fresh", "write", "role")}
+        for name, column in settled.items():
+            column[priced.rows] = getattr(priced.columns, name)
+        calls = log.columns._replace(**settled)
+    is_call, is_advisor = calls.role == Role.CALL, calls.role == Role.ADVISOR
+    hashed = log.prefix[is_call & np.array([bool(name) for name in log.prefixes])[log.prefix]]
+    return Counts(
+        calls=int(is_call.sum()),
+        buckets=int((calls.role == Role.BUCKET).sum()),
+        gateway_hits=int((calls.role == Role.GATEWAY_HIT).sum()),
+        searches=int(calls.searches.sum()),
+        tokens=Tokens.of(calls, ~is_advisor),
+        advisor_tokens=Tokens.of(calls, is_advisor),
+        hit_rate=float((calls.read[is_call] > 0).mean()) if is_call.any() else None,
+        hashes=int(np.count_nonzero(np.bincount(hashed))),
+        hashed_calls=len(hashed),
+    )
+
+
+def _names(log: Log, rows: Indexes) -> Names:
+    def numbered(labels: Labels | None) -> Indexes:
+        if labels is None or not any(labels.names):
+            return constant(0, len(rows), np.intp)
+        numbers: Indexes = np.arange(1, len(labels.names) + 1) * np.array([bool(name) for name in labels.names])
+        return numbers.take(labels.codes[rows])
+
+    may_be_mixed = np.array([name.startswith("?") for name in log.tasks])[log.task[rows]]
+    task, prefix = numbered(Labels(log.task, log.tasks)), numbered(Labels(log.prefix, log.prefixes))
+    return Names(task, prefix, numbered(log.tenant), may_be_mixed)
+
+
+def _calendar(reuse: Reuse, others: Priced) -> Calendar | None:
+    """By when tasks start, since the last ones run on past the end of a day."""
+    lineage, buckets = reuse.lineage, others.columns.time[others.columns.role == Role.BUCKET]
+    starts = np.concatenate([reuse.calls.columns.time[~(lineage.chain.follows & lineage.in_task)], buckets])
+    starts = np.sort(starts[~np.isnan(starts)])
+    if not len(starts):
+        return None
+    return calendar_of(starts, float(np.nanmax(np.append(reuse.calls.columns.time, starts[-1]))))
 
 
 def _reported(priced: Priced) -> Reported | None:
@@ -109,6 +248,5 @@ def _reported(priced: Priced) -> Reported | None:
     if not len(charged.rows):
         return None
     theirs, ours = charged.columns.reported_cost, charged.billed
-    return Reported(
-        len(ours), float(theirs.sum()), float(ours.sum()), int(np.isclose(ours, theirs, rtol=0.01, atol=1e-6).sum())
-    )
+    agreeing = int(np.isclose(ours, theirs, rtol=0.01, atol=1e-6).sum())
+    return Reported(len(ours), float(theirs.sum()), float(ours.sum()), agreeing)

@@ -3,92 +3,128 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from ...model import InputError, Scenario
 from .. import sources
 from ..figures import percent
+from ..render import files, terminal
 from ..workspace import Workspace
-from .common import print_json, print_parts
+from .common import check_output, print_json, write_output
+from .scenario_arguments import read_workspace
+
+if TYPE_CHECKING:
+    from ...model.audit.audit import Audit
+
+_GROUPS_IN_A_TERMINAL = 25
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON")
     parser.add_argument(
-        "paths", nargs="+", metavar="PATH", help="a log, export or response, gzipped or not, or a folder"
+        "paths", nargs="+", metavar="PATH", help="a log, export or response, a folder, or - for standard input"
     )
-    parser.add_argument(
-        "--min-hit-rate", metavar="SHARE", help="exit 1 if less than this share of prompt tokens was read"
+    answers = parser.add_argument_group("answers")
+    answers.add_argument("--by", metavar="NAME", help="who leaks, by tenant, route, session, day or any column")
+    answers.add_argument("--against", metavar="SCENARIO", help="a scenario file or link to set beside the log")
+    answers.add_argument(
+        "--min-hit-rate",
+        metavar="SHARE",
+        help="exit 1 if less than this share of prompt tokens was read, or if part of the input was unreadable",
     )
-    parser.add_argument("--model", help="the model of records that name none")
-    parser.add_argument("--priced-on", metavar="DATE", help="the price date of records without a time (default: today)")
+    answers.add_argument("--json", action="store_true", help="print JSON")
+    answers.add_argument(
+        "-o", "--output", metavar="FILE", help=f"also write the findings: {', '.join(files.MEDIA_TYPES)}"
+    )
+
+    log = parser.add_argument_group("what the log does not say")
+    log.add_argument("--model", help="the model of records that name none")
+    log.add_argument("--map", action="append", default=[], metavar="FIELD=COLUMN", help="what a column or key means")
+    log.add_argument(
+        "--input-includes-cached", metavar="true|false", help="whether the input count includes cached tokens"
+    )
+    log.add_argument("--day-first", metavar="true|false", help="whether 01/02/2027 is the first of February")
+    log.add_argument("--priced-on", metavar="DATE", help="the price date of records without a time (default: today)")
+    log.add_argument("--regional", action="store_true", help="add the platform's regional surcharge")
+    log.add_argument("--discount", metavar="SHARE", help="a negotiated share off every price")
 
 
 def run(options: Namespace) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here multiplies matrices, and its threads start slowly
-    from ...model.audit.audit import audit
-    from ...readers.log_files import read_paths
-    from ..views import audit_text
+    from ...model.audit.against import compare
+    from ...model.audit.groups import as_workloads, who_leaks
+    from ..views import audit_json, audit_text
 
-    catalog, fields = sources.catalog(), Scenario.fields()
-    try:
-        floor = fields["hit_rate"].clean(options.min_hit_rate)
-    except InputError as error:
-        raise InputError("min_hit_rate", error.problem) from None
-    undated = fields["priced_on"].clean(options.priced_on) if options.priced_on else sources.preset().priced_on
-    unnamed = catalog[options.model] if options.model else None
-    found = audit(read_paths(options.paths, _show_progress), catalog, undated, unnamed)
-    verdict, left_out, has_bill = audit_text.verdict(found), audit_text.left_out(found), bool(len(found.priced.rows))
+    # Every flag is checked before the log, which may take a while to read.
+    floor = _cleaned("min_hit_rate", options.min_hit_rate, like="hit_rate")
+    suffix = _suffix(options) if options.output else None
+    forecast = read_workspace(Namespace(scenario=options.against, paths=options.paths)) if options.against else None
+    found = _audited(options)
+    groups = who_leaks(found, options.by) if options.by else None
+    recast = as_workloads(found, options.by) if options.by else None
+    comparison = compare(found, forecast.workloads, sources.catalog(), options.by or "") if forecast else None
+    link = Workspace.of(found.fits[0].scenario).link(sources.LOCAL_ADDRESS) if found.fits else ""
+    workloads_link = Workspace(recast.workloads).link(sources.LOCAL_ADDRESS) if recast else ""
+
+    if suffix:
+        write_output(options, files.render(audit_text.document(found, groups, comparison, link), suffix))
     if options.json:
-        print_json(
-            {
-                "verdict": verdict.text,
-                "calls": found.calls,
-                "buckets": found.buckets,
-                "tokens": found.tokens,
-                "advisor_tokens": found.advisor_tokens,
-                "hit_rate": {"tokens": found.tokens.read_share, "calls": found.hit_rate},
-                "cost": {name: getattr(found, name) if has_bill else None for name in ("billed", "uncached", "saving")},
-                "reported_cost": found.reported,
-                "unpriced": dict(found.unpriced),
-                "unreadable_lines": found.reading.unreadable,
-                "skipped_files": found.reading.skipped_files,
-                "lost": {cause.name.lower(): dollars for cause, dollars in found.lost.items()},
-                "prefix_hashes": dict(zip(("distinct", "requests"), found.hashes, strict=True)),
-                "replay": found.replay,
-                "keepalive_pings": found.ping_caps,
-                "fits": [
-                    {
-                        "calls": fit.calls,
-                        "billed": fit.billed,
-                        "forecast": fit.forecast,
-                        "scenario": fit.result.plan.scenario.as_text(),
-                    }
-                    for fit in found.fits
-                ],
-                "notes": [*left_out, audit_text.replay_note(found)],
-            }
-        )
+        print_json(audit_json.keys(found, groups, comparison, workloads_link))
     else:
-        tables = (audit_text.tokens(found), audit_text.causes(found), audit_text.replay(found))
-        print_parts(
-            verdict,
-            *(f"Not in this bill: {line}" for line in left_out),
-            *tables,
-            audit_text.replay_note(found),
-            audit_text.fits(found),
-            audit_text.facts(found),
-        )
-        if found.fits:
-            print(
-                f"\nOpen in the calculator: {Workspace.of(found.fits[0].result.plan.scenario).link(sources.LOCAL_ADDRESS)}"
-            )
-    if floor is not None and found.tokens.read_share < floor:
-        print(
-            f"cachecost: {percent(found.tokens.read_share)} of prompt tokens were read, below {percent(floor)}.",
-            file=sys.stderr,
-        )
+        shown = groups and groups._replace(listed=groups.listed[:_GROUPS_IN_A_TERMINAL])
+        print(terminal.text(audit_text.document(found, shown, comparison)))
+        if link:
+            print(f"\nOpen in the calculator: {link}")
+        if recast:
+            print(f"\nOpen as workloads, for {percent(round(recast.share, 3))} of the bill: {workloads_link}")
+    if floor is not None and (failure := _gate(found, floor)):
+        print(f"cachecost: {failure}", file=sys.stderr)
         return 1
     return 0
+
+
+def _audited(options: Namespace) -> "Audit":
+    from ...model.audit.audit import audit
+    from ...readers.log_files import read_paths
+    from ...readers.options import ReadOptions, column_map
+
+    catalog = sources.catalog()
+    if options.model and not catalog.identify(options.model):
+        catalog[options.model]  # raises, with a suggestion
+    undated = _cleaned("priced_on", options.priced_on) or sources.preset().priced_on
+    discount = _cleaned("discount", options.discount) or 0
+    reading = ReadOptions(
+        columns=column_map(options.map),
+        input_includes_cached=_cleaned("input_includes_cached", options.input_includes_cached, like="batch"),
+        day_first=_cleaned("day_first", options.day_first, like="batch"),
+        group_by=options.by or "",
+    )
+    log = read_paths(options.paths, _show_progress, reading)
+    return audit(log, catalog, undated, options.model, options.regional, discount)
+
+
+def _cleaned(flag: str, text: str | None, like: str = "") -> Any:
+    """As a scenario takes the input of that name."""
+    try:
+        return None if text is None else Scenario.fields()[like or flag].clean(text)
+    except InputError as error:
+        raise InputError(flag, error.problem) from None
+
+
+def _suffix(options: Namespace) -> str:
+    suffix = Path(options.output).suffix.lower().removeprefix(".")
+    check_output(options)
+    if suffix not in files.MEDIA_TYPES:
+        raise InputError("output", f"must end in one of .{', .'.join(files.MEDIA_TYPES)}.")
+    return suffix
+
+
+def _gate(found: "Audit", floor: float) -> str | None:
+    if found.tokens.read_share < floor:
+        return f"{percent(found.tokens.read_share)} of prompt tokens were read, below {percent(floor)}."
+    if found.reading.is_partial:
+        return "part of the input was unreadable, so the share of prompt tokens read is not known."
+    return None
 
 
 def _show_progress(share: float) -> None:
