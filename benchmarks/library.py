@@ -24,11 +24,19 @@ def _microseconds(function, arguments):
 
 def in_process():
     catalog, found = sources.catalog(), {}
+    chat = sources.preset("chat-product")
+    every_input = chat.replace(compact_at=20_000, summary_tokens=1000, prefixes=2)
     cases = {
-        name: sources.preset(name)
-        for name in ("high-volume-agent", "support-bot", "coding-agent", "job-every-20-minutes")
+        "steady: support bot": sources.preset("support-bot"),
+        "steady: high-volume agent": sources.preset("high-volume-agent"),
+        "steady: history and pauses": sources.preset("high-volume-agent").replace(history_tokens=1200, pause_share=0.1),
+        "bursts": sources.preset("job-every-20-minutes"),
+        "every shape": every_input,
+        "every shape, 10⁹ tenants and 10,000 calls": every_input.replace(tenants=10**9, calls_per_task=10_000),
+        "every shape, 12h fixed expiry": every_input.replace(model="gpt-6.2-sol", ttl="12h"),
+        "every shape, explicit cache": every_input.replace(model="gemini-3.1-pro-preview", ttl="explicit"),
+        "every shape, in bursts": every_input.replace(burst_every="20m"),
     }
-    cases["pauses inside bursts (timeline)"] = cases["coding-agent"].replace(burst_every="20m")
     for turn in range(5):
         records = [
             Usage(input_tokens=7000 + number, cache_read_tokens=6000, output_tokens=100) for number in range(_CALLS)
@@ -37,19 +45,32 @@ def in_process():
             _microseconds(lambda usage: calc_price(usage, "claude-opus-5", provider_id="anthropic"), records)
         )
         for name, scenario in cases.items():
-            # A new volume each time, so that no remembered hit rate helps.
-            count = 30 if "timeline" in name else _CALLS
+            # Each call has a new volume, so no hit chance is remembered. A task's shape is, as it is during a drag.
+            count = _CALLS if name.startswith("steady") else _CALLS // 20
             fleets = [
-                scenario.replace(tasks_per_day=scenario.tasks_per_day + turn + number / count)
+                scenario.replace(tasks_per_day=scenario.tasks_per_day * (1 + (turn + number / count) / 5))
                 for number in range(count)
             ]
             found.setdefault(f"`estimate()`, {name}", []).append(
                 _microseconds(lambda fleet: estimate(fleet, catalog), fleets)
             )
+            # With a new length and gap as well, nothing is.
+            strangers = [
+                fleet.replace(
+                    calls_per_task=min(fleet.calls_per_task, 9000) + turn + 1,
+                    call_gap=fleet.call_gap + turn + number / count,
+                )
+                for number, fleet in enumerate(fleets[:20])
+            ]
+            found.setdefault(f"{name}, unseen", []).append(
+                _microseconds(lambda fleet: estimate(fleet, catalog), strangers)
+            )
     peer = median(next(iter(found.values())))
-    print("| Call | Time | × `calc_price` |\n|---|---:|---:|")
+    print("| Call | Time | × `calc_price` | With nothing remembered |\n|---|---:|---:|---:|")
     for name, times in found.items():
-        print(f"| {name} | {median(times):,.0f} µs | {median(times) / peer:.2f} |")
+        if not name.endswith("unseen"):
+            unseen = found.get(f"{name.removeprefix('`estimate()`, ')}, unseen", times)
+            print(f"| {name} | {median(times):,.0f} µs | {median(times) / peer:.2f} | {median(unseen) / peer:.2f} |")
 
 
 def whole_process():
@@ -62,10 +83,22 @@ def whole_process():
             '`python -c "import pandas"`': [sys.executable, "-c", "import pandas"],
             "`estimate`, steady": [*ours, "estimate", examples / "support-bot.yaml"],
             "`estimate`, bursts": [*ours, "estimate", examples / "job-every-20-minutes.yaml"],
+            "`estimate`, every shape": [*ours, "estimate", examples / "chat-product.yaml"],
+            "`estimate`, three workloads with ranges": [*ours, "estimate", examples / "whole-product.yaml"],
+            "`check`": [
+                *ours,
+                "check",
+                examples / "chat-product.yaml",
+                "--baseline",
+                examples / "support-bot.yaml",
+                "--max-increase",
+                "10%",
+            ],
             "`advise`": [*ours, "advise", examples / "coding-agent.yaml"],
             "`diff`": [*ours, "diff", request, request],
             "`audit`, the sample log": [*ours, "audit", sources.SAMPLE_LOG],
             "`report`, Markdown": [*ours, "report", examples / "support-bot.yaml", "-o", f"{folder}/r.md"],
+            "`report`, HTML": [*ours, "report", examples / "chat-product.yaml", "-o", f"{folder}/r.html"],
             "`report`, PNG": [*ours, "report", examples / "support-bot.yaml", "-o", f"{folder}/r.png"],
         }
         found = time_commands(commands, 7)
