@@ -20,7 +20,7 @@ shared:
   peak_hours_utc: [1, 2, 3, 6, 7, 8, 9]  # Monday to Friday
   unconfirmed: [The 64-token minimum dates from 2024.]
   notes:
-    - These are peak prices (Monday to Friday, 01-04 and 06-10 UTC); all other hours cost half.
+    - Peak prices apply Monday to Friday, 01-04 and 06-10 UTC; all other hours cost half.
     - A fixed prefix ahead of a changing question may first hit on the third request.
 models:
   deepseek-flash:

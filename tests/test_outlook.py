@@ -5,13 +5,12 @@ import pytest
 from pytest import approx
 
 from cachecost.model import advise
-from cachecost.model.analysis.outlook import outlook
-from cachecost.model.product import estimate_product
+from cachecost.model.analysis.review import review
 from cachecost.model.scenario.workloads import Workload, linked
-from cachecost.ui.document import Document
+from cachecost.ui.document import Document, Note
 from cachecost.ui.render import terminal
-from cachecost.ui.views.outlook import as_json, sections
-from tests.helpers import CATALOG, priced, scenario
+from cachecost.ui.views.outlook import overflows, sections
+from tests.helpers import CATALOG, DAY, command, priced, scenario
 
 # 100 calls a minute, each of 6,000 cached, 400 fresh and 200 output tokens.
 BUSY = {"tasks_per_day": 144_000, "volatile_tokens": 400, "output_tokens": 200}
@@ -19,20 +18,20 @@ BUSY = {"tasks_per_day": 144_000, "volatile_tokens": 400, "output_tokens": 200}
 
 def ahead(*workloads):
     named = linked(Workload(scenario(**inputs), f"W{number}") for number, inputs in enumerate(workloads, 1))
-    return outlook(estimate_product(named, CATALOG), CATALOG)
+    return review(named, CATALOG)
 
 
 def words(found):
-    return " ".join(terminal.text(Document([], sections(found, "month"))).split())
+    return " ".join(terminal.text(Document([*map(Note, overflows(found.loads))], sections(found, "month"))).split())
 
 
 def test_growth_is_what_the_calculator_says_at_that_traffic():
     found = ahead({"tasks_per_day": 10})
-    for growth, tasks in zip(found.growth, (10, 30, 100), strict=True):
+    for growth, tasks in zip(found.outlook.growth, (10, 30, 100), strict=True):
         assert growth.as_set_up.cost("month") == priced(tasks_per_day=tasks).per_month.cached
         assert growth.recommended[0].name == advise(scenario(tasks_per_day=tasks), CATALOG).recommended.name
     # At 10 calls a day, 34% come within an hour of the last, and a 1h cache needs 53%.
-    assert [growth.recommended[0].name for growth in found.growth] == ["off", "1h", "1h"]
+    assert [growth.recommended[0].name for growth in found.outlook.growth] == ["off", "1h", "1h"]
     assert "changes by 3 times" in words(found)
     assert "holds at 10 times" in words(ahead(BUSY))
 
@@ -44,13 +43,14 @@ def test_growth_names_the_workload_whose_advice_changes():
 
 
 def test_with_no_traffic_or_the_most_there_can_be():
-    assert as_json(ahead({"tasks_per_day": 0})) == {"growth": [], "changes": [], "rate_limits": []}
-    assert [growth.multiple for growth in ahead({"tasks_per_day": 2e8}).growth] == [1, 3]
+    idle = ahead({"tasks_per_day": 0})
+    assert idle.outlook.growth == idle.loads == []
+    assert [growth.multiple for growth in ahead({"tasks_per_day": 2e8}).outlook.growth] == [1, 3]
 
 
 def test_a_dated_price_change_is_priced():
     found = ahead({"model": "gemini-3.8-flash", "priced_on": "2026-12-20"})
-    (change,) = found.changes
+    (change,) = found.outlook.changes
     assert change.day == date(2027, 1, 1)
     assert change.product.cost("day") == approx(2 * found.product.cost("day"))
     assert "input from $0.75 to $1.50" in words(found)
@@ -118,3 +118,11 @@ def test_openai_overflows_above_15_calls_a_minute_on_one_prefix():
     assert "20 calls a minute share one prefix" in words(ahead(ten_a_minute, ten_a_minute))
     assert not ahead(BUSY | {"model": "gpt-6.2-sol", "prefixes": 10}).loads[0].overflows
     assert not ahead(BUSY).loads[0].overflows
+
+
+def test_the_command_gives_it_as_json():
+    flags = ["--model", "gpt-4.1", "--priced-on", DAY, "--prefix-tokens", 6000, "--calls-per-task", 1]
+    found = command("estimate", *flags, "--tasks-per-day", 144_000, "--json").json
+    assert found["growth"][2]["uncached_per_month"] == approx(1_440_000 * 30 * 6000 * 2 / 1e6)
+    assert [(each["on"], each["kind"]) for each in found["changes"]] == [("2027-01-14", "retirement")]
+    assert found["rate_limits"][0]["cached_tokens_per_minute"] == approx(600_000)

@@ -1,4 +1,4 @@
-"""What lies ahead of a product: more traffic, dated changes of price, retirements and rate limits."""
+"""What lies ahead of a product: more traffic, dated changes of price and retirements."""
 
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -9,7 +9,6 @@ from ..product import Product, estimate_product
 from ..scenario.inputs import InputError
 from ..scenario.workloads import with_scenarios
 from .advice import Option, recommend_on
-from .rate_limits import Load, peak_loads
 
 MULTIPLES = (1, 3, 10)
 HORIZON = timedelta(days=365)
@@ -38,12 +37,11 @@ class Outlook(NamedTuple):
     product: Product
     growth: list[Growth]  # empty where there is no traffic
     changes: list[Change]
-    loads: list[Load]
 
 
 def outlook(product: Product, catalog: Catalog) -> Outlook:
     changes = sorted(_changes(product, catalog), key=lambda change: change.day)
-    return Outlook(product, _growth(product, catalog), changes, peak_loads(product))
+    return Outlook(product, _growth(product, catalog), changes)
 
 
 def _growth(product: Product, catalog: Catalog) -> list[Growth]:

@@ -1,31 +1,65 @@
-"""One workload on many models, each at its own best strategy."""
+"""One workload on many models, each with the strategy recommended for it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..catalog.schema import Model
+from ..result import Estimate
 from ..scenario.inputs import InputError
 from ..scenario.scenario import Scenario
-from .advice import Option, advise_on
+from .advice import Option, recommend_on
 from .switching import STRATEGY_INPUTS, on_model, without
+from .token_scale import Basis, Ratio, Scale, scaled, scales_from
+
+
+class Entry(NamedTuple):
+    option: Option  # its scenario gives exactly this bill in the calculator
+    scale: Scale
+    change: float | None  # as a share of the user's model's bill; None where that is zero
+    compacts_sooner: bool  # a smaller window shortens the prompts, which would pass for a saving
+
+    @property
+    def model(self) -> Model:
+        return self.option.result.plan.model
 
 
 class Ranking(NamedTuple):
-    best: list[Option]  # cheapest first
-    too_small: list[Model]  # their context window ends the task early, which would look like a saving
+    as_set_up: Estimate
+    own: Entry
+    entries: list[Entry]  # cheapest first, `own` among them
+    too_small: list[Model]
+
+    @property
+    def place(self) -> int:
+        """Models that cost the same share one."""
+        return 1 + sum(entry.option.cost < self.own.option.cost for entry in self.entries)
+
+    @property
+    def is_level(self) -> bool:
+        return self.entries[0].option.cost == self.entries[-1].option.cost
+
+    def by_other_tokenizer(self) -> dict[str, list[Entry]]:
+        """In an order that does not depend on the bills, so that it stays put while ratios are entered."""
+        found: dict[str, list[Entry]] = {}
+        for entry in sorted(self.entries, key=lambda entry: entry.model.name):
+            if entry.model.tokenizer != self.own.model.tokenizer:
+                found.setdefault(entry.model.tokenizer, []).append(entry)
+        return found
 
 
-def rank_models(scenario: Scenario, models: Iterable[Model], current: Model) -> Ranking:
+def rank_models(scenario: Scenario, current: Model, others: Sequence[Model], ratios: Iterable[Ratio] = ()) -> Ranking:
     """The current model keeps the prices that the user typed; the others are at list price, less any discount."""
+    advice, scales = recommend_on(scenario, current), scales_from(current, others, ratios)
+    own = Entry(advice.recommended, Scale(1, Basis.SAME), None, False)
+    entries, too_small = [own], []
     plain = without(scenario, *STRATEGY_INPUTS)
-    best, too_small = [], []
-    for model in models:
+    for model in others:
+        scale = scales.get(model.tokenizer, Scale(1, Basis.UNKNOWN))
         try:
-            option = advise_on(plain if model is current else on_model(plain, model, current), model).recommended
+            option = recommend_on(scaled(on_model(plain, model, current), scale.ratio), model).recommended
         except InputError:
-            option = None
-        if option and not (option.result.summaries and not scenario.compact_at):
-            best.append(option)
-        else:
             too_small.append(model)
-    return Ranking(sorted(best, key=lambda option: option.cost), too_small)
+            continue
+        change = option.cost / own.option.cost - 1 if own.option.cost else None
+        entries.append(Entry(option, scale, change, option.result.summaries > own.option.result.summaries + 0.05))
+    return Ranking(advice.current.result, own, sorted(entries, key=lambda entry: entry.option.cost), too_small)

@@ -13,6 +13,8 @@ from ..scenario.workloads import Workloads, with_scenarios
 from .advice import Advice, advise_on
 from .before_after import BeforeAfter, before_after
 from .break_even import HIT_AXES, Axis, Curves, break_even_curves, dollars_by_hits
+from .outlook import Outlook, outlook
+from .rate_limits import Load, peak_loads
 from .uncertainty import Spread, Uncertainty, find_uncertainty, how_often_it_holds
 from .unknowns import Unknown, find_unknowns
 from .what_if import Flip, Lever, find_flips, levers
@@ -40,12 +42,14 @@ class Review(NamedTuple):
     curves: Curves  # of the selected workload
     comparison: BeforeAfter | None  # None without a baseline
     unknowns: list[Unknown]
+    loads: list[Load]
     advice: tuple[Advice, ...] = ()  # for each workload
     advised: Product | None = None  # with every recommendation applied
     uncertainty: Uncertainty | None = None
     holds: tuple[float, ...] = ()  # how often each workload's recommendation does, across the ranges
     band: Mapping[Period, list[Spread]] = MappingProxyType({})  # around the selected workload's curve
     details: Details | None = None
+    outlook: Outlook | None = None  # with the details
 
     @property
     def result(self) -> Estimate:
@@ -64,7 +68,9 @@ def review(
     product = estimate_product(workloads, catalog)
     result = product.results[selected]
     comparison = before_after(baseline, workloads, catalog) if baseline else None
-    found = Review(product, selected, break_even_curves(result, axis), comparison, find_unknowns(product))
+    found = Review(
+        product, selected, break_even_curves(result, axis), comparison, find_unknowns(product), peak_loads(product)
+    )
     if depth >= Depth.ADVICE:
         advice = tuple(advise_on(each.plan.scenario, each.plan.model) for each in product.results)
         advised = with_scenarios(workloads, (each.recommended.scenario for each in advice))
@@ -73,7 +79,8 @@ def review(
         holds = tuple(how_often_it_holds(each, uncertainty, number) for number, each in enumerate(found.advice))
         found = found._replace(uncertainty=uncertainty, holds=holds, band=_band(found, uncertainty))
     if depth >= Depth.DETAILS:
-        found = found._replace(details=Details(find_flips(found.advice[selected]), levers(result)))
+        details = Details(find_flips(found.advice[selected]), levers(result))
+        found = found._replace(details=details, outlook=outlook(product, catalog))
     return found
 
 

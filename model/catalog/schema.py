@@ -148,7 +148,7 @@ class Model(_Facts, kw_only=True):
     peak_hours_utc: list[Annotated[int, msgspec.Meta(ge=0, le=23)]] = []
     context_window: Positive | None = None
     max_input_tokens: Positive | None = None
-    tokenizer: str = ""  # models of one family count a text alike
+    tokenizer: Annotated[str, msgspec.Meta(pattern=r"^[\w.-]+$")] = "other"  # models of one family count a text alike
     token_ratios: dict[str, Factor] = {}  # its tokens for each of another family's, where that is published
     rate_limit: RateLimit = msgspec.field(default_factory=RateLimit)
 

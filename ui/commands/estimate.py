@@ -4,12 +4,14 @@ from argparse import ArgumentParser, Namespace
 from typing import Any, get_args
 
 from ...model import Estimate, Period, Product, Totals
+from ...model.analysis.outlook import outlook
 from ...model.analysis.review import Depth, Review
 from ...model.analysis.uncertainty import Spread
 from .. import sources
 from ..render import terminal
 from ..views import calculator, verdict
 from ..views.caveats import caveats
+from ..views.outlook import as_json as outlook_json
 from .common import print_json
 from .scenario_arguments import add_scenario, read_workspace
 
@@ -28,7 +30,8 @@ def run(options: Namespace) -> int:
     workspace = read_workspace(options)
     view, found = workspace.view, workspace.review(sources.catalog(), Depth.DETAILS if options.details else Depth.RANGE)
     if options.json:
-        print_json(_as_json(found, view.period))
+        ahead = found.outlook or outlook(found.product, sources.catalog())
+        print_json(_as_json(found, view.period) | outlook_json(ahead, found.loads))
     else:
         document = calculator.document(found, view.period, view.title)
         print(terminal.text(document if options.details else document._replace(details=())))

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from ...model import Model, Period
+from ...model import Model, Period, Product
 from ...model.analysis.outlook import Change, Growth, Outlook
 from ...model.analysis.rate_limits import Load
+from ...model.analysis.review import Review
 from ...model.catalog.schema import DatedPrices
 from ..document import Note, Part, Section
 from ..figures import Figure, amount, in_one_format, money, price
@@ -12,15 +13,23 @@ from ..table import Table
 from .advice import describe
 from .phrases import named, per, sentence_case
 
+AHEAD = "Growth and the year ahead"
 
-def sections(found: Outlook, period: Period) -> list[Section]:
+
+def sections(found: Review, period: Period) -> list[Section]:
+    """The first is empty until the review has its details."""
     period = "day" if period == "day" else "month"  # the bill of one call or task does not show growth
-    ahead = [*_growth(found.growth, period), _changes(found, period)]
-    limits = [Section("Rate limits", _limits(found))] if found.loads else []
-    return [Section("Growth and the year ahead", ahead), *limits]
+    ahead = [*_growth(found.outlook.growth, period), _changes(found.outlook, period)] if found.outlook else []
+    limits = [Section("Rate limits", _limits(found.product, found.loads), is_folded=True)] if found.loads else []
+    return [Section(AHEAD, ahead, is_folded=True), *limits]
 
 
-def as_json(found: Outlook) -> dict[str, Any]:
+def overflows(loads: list[Load]) -> list[str]:
+    """These bear on the bill, so they stand beside the answer."""
+    return [_overflow(load) for load in loads if load.overflows]
+
+
+def as_json(found: Outlook, loads: list[Load]) -> dict[str, Any]:
     return {
         "growth": [
             {
@@ -54,7 +63,7 @@ def as_json(found: Outlook) -> dict[str, Any]:
                 "calls_per_minute_on_one_prefix": load.on_one_prefix,
                 "overflows": load.overflows,
             }
-            for load in found.loads
+            for load in loads
         ],
     }
 
@@ -126,16 +135,15 @@ def _by_name(prices: DatedPrices, model: Model) -> dict[str, float]:
     return found | {"an hour's storage": prices.storage_per_hour or 0}
 
 
-def _limits(found: Outlook) -> list[Part]:
-    rows = [[load.model.name, amount(load.calls), _tokens(load.uncached), _with_caching(load)] for load in found.loads]
+def _limits(product: Product, loads: list[Load]) -> list[Part]:
+    rows = [[load.model.name, amount(load.calls), _tokens(load.uncached), _with_caching(load)] for load in loads]
     columns = ["In the busiest minute", "Calls", "Tokens counted, no caching", "With caching"]
     parts: list[Part] = [Table("Rate limits", columns, rows, shows_title=False)]
-    parts += [Note(_overflow(load), is_warning=True) for load in found.loads if load.overflows]
-    parts += [Note(_rule(load)) for load in found.loads]
-    scenarios = [result.plan.scenario for result in found.product.results]
+    parts += [Note(_rule(load)) for load in loads]
+    scenarios = [result.plan.scenario for result in product.results]
     if any(scenario.batch for scenario in scenarios):
         parts.append(Note("Batch calls have limits of their own, and are left out."))
-    if sum(not scenario.batch for scenario in scenarios) > len(found.loads):
+    if sum(not scenario.batch for scenario in scenarios) > len(loads):
         parts.append(Note("Workloads on one model share its limit, and are taken to peak together."))
     return parts
 

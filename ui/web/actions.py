@@ -8,7 +8,7 @@ from ...model.analysis.switching import on_model
 from .. import sliders, sources
 from ..views.phrases import named
 from ..workspace import query_of
-from . import navigation, prompt_paste, state
+from . import model_list, navigation, prompt_paste, state
 from .bridge import Event
 from .state import Notice
 
@@ -21,6 +21,8 @@ def handle(event: Event) -> None:
             state.edit(event.name, event.value)
         elif event.action == "slide":
             state.edit(event.name, sliders.value_at(state.current().scenario, event.name, event.value))
+        elif event.action == "ratio":
+            model_list.set_ratio(event.name, event.value)
         elif event.action != "sync":  # which only runs the page
             _ACTIONS[event.action](event.value)
             state.refused().pop(event.name, None)
@@ -109,6 +111,7 @@ _ACTIONS: dict[str, Callable[[str], None]] = {
     "paste_prompt": lambda _: prompt_paste.open_dialog(),
     "example": _use_example,
     "model": _choose_model,
+    "pick_model": model_list.pick,
     "platform": lambda model_id: state.edit("model", model_id),
     "hit_source": _choose_hit_source,
     "lengths": lambda lengths: state.edit_either_way("calls_spread", _TYPICAL_SPREAD if lengths == "varied" else 0),

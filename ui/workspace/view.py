@@ -54,12 +54,16 @@ class View(Inputs, frozen=True, kw_only=True):
         ),
     ] = None
     providers: Annotated[
-        str, Input("Providers", "The providers on the Models page, separated by commas. Unset, all.")
+        str,
+        Input(
+            "Providers",
+            "What the Models page compares with: similar, platforms, all, or providers separated by commas. Unset, similar.",
+        ),
     ] = ""
     token_ratios: Annotated[
         str,
         Input(
             "Token ratios",
-            "For the Models page: how many tokens other tokenizers count for one of yours, as in openai:0.8,gemini:0.9.",
+            "For the Models page: the tokens that one tokenizer counts for each of another's, as in o200k/claude-4.7:0.8.",
         ),
     ] = ""

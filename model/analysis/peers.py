@@ -1,0 +1,55 @@
+"""Which models to set beside the user's own. Nothing is estimated here, so that choosing takes no time."""
+
+import math
+from datetime import date, timedelta
+
+from ..catalog.schema import Catalog, Model
+
+SIMILAR, PLATFORMS, ALL = "similar", "platforms", "all"
+_SHORTLIST, _FROM_SAME_MAKER = 8, 3
+_RETIRING_SOON = timedelta(days=90)
+_INPUT_PER_OUTPUT = 10  # tokens, to make one price of two
+
+
+def peers(catalog: Catalog, current: Model, day: date, wanted: str) -> list[Model]:
+    """`wanted` is `platforms`, `all`, or providers separated by commas. Anything else gives the shortlist."""
+    names = {name.strip().lower() for name in wanted.split(",")}
+    if PLATFORMS in names:
+        found = [model for model in catalog.platforms_of(current) if model.is_on_sale(day)]
+    elif ALL in names:
+        found = catalog.current(day)
+    else:
+        found = [model for model in catalog if model.provider.lower() in names and model.is_current(day)]
+    return [model for model in found or _shortlist(catalog, current, day) if model is not current]
+
+
+def providers(catalog: Catalog, day: date) -> list[str]:
+    return sorted({model.provider for model in catalog if model.is_current(day)}, key=str.lower)
+
+
+def _shortlist(catalog: Catalog, current: Model, day: date) -> list[Model]:
+    """The closest in list price: a few from the same maker, and one each from others."""
+    direct, own_price = catalog.direct(current), _list_price(current, day)
+    # A maker's newest model stands first in the catalog, and speaks for older ones at the same price.
+    distinct: dict[tuple[str, float], Model] = {}
+    for model in catalog.current(day):
+        if (model.retires_on or date.max) - day > _RETIRING_SOON:
+            distinct.setdefault((model.provider, _list_price(model, day)), model)
+    by_maker: dict[str, list[Model]] = {}
+    for model in sorted(distinct.values(), key=lambda model: abs(math.log(_list_price(model, day) / own_price))):
+        if model is not direct:
+            by_maker.setdefault(model.provider, []).append(model)
+    siblings = by_maker.pop(direct.provider, [])[:_FROM_SAME_MAKER]
+    chosen = [*siblings, *(models[0] for models in by_maker.values())][:_SHORTLIST]
+    return [_beside(catalog, model, current, day) for model in chosen]
+
+
+def _beside(catalog: Catalog, model: Model, current: Model, day: date) -> Model:
+    """On the user's platform, if it runs there."""
+    places = catalog.platforms_of(model) if current.platform else []
+    return next((each for each in places if each.platform == current.platform and each.is_current(day)), model)
+
+
+def _list_price(model: Model, day: date) -> float:
+    prices = model.prices_on(day)
+    return prices.input * _INPUT_PER_OUTPUT + prices.output

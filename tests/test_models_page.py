@@ -1,0 +1,136 @@
+import json
+import re
+from datetime import date
+
+import pytest
+from hypothesis import given, settings
+from pytest import approx
+
+from cachecost.model import InputError, advise, estimate
+from cachecost.model.analysis.peers import peers
+from cachecost.model.analysis.ranking import rank_models
+from cachecost.model.analysis.token_scale import read_ratios
+from cachecost.model.scenario.blocks import Block
+from cachecost.ui import sources
+from cachecost.ui.render import files
+from cachecost.ui.views import models
+from tests.controls import Controls, act, enter
+from tests.helpers import CATALOG, DAY, JOB, open_app, open_scenario, page_text, scenario
+from tests.strategies import scenarios
+
+TODAY = date.fromisoformat(DAY)
+
+
+def ranked(own, *names, ratios=""):
+    found = rank_models(own, CATALOG[own.model], [CATALOG[name] for name in names], read_ratios(ratios))
+    return {entry.model.id: entry for entry in found.entries}
+
+
+def peer_ids(name, wanted=""):
+    return [model.id for model in peers(CATALOG, CATALOG[name], TODAY, wanted)]
+
+
+def bills_on(app):
+    """By model id, as the rows show them."""
+    markup = "".join(json.loads(each.proto.json).get("html", "") for each in app.get("bidi_component"))
+    rows = re.findall(r'"pick_model" data-value="(.*?)".*?class="bill">\$(.*?)<', markup, re.DOTALL)
+    return {name: float(bill.replace(",", "")) for name, bill in rows}
+
+
+def test_the_shortlist_has_the_makers_other_models_and_one_from_each_rival():
+    shortlist = peer_ids("claude-opus-5")
+    assert len(shortlist) == 8
+    assert len({CATALOG[name].provider for name in shortlist}) == 6
+    assert "claude-opus-5-6" in shortlist
+    assert "claude-opus-4-8" not in shortlist  # older, at the same price
+    assert "bedrock/claude-opus-5-6" in peer_ids("bedrock/claude-opus-5")
+
+
+def test_a_platform_lists_the_models_that_it_hosts():
+    assert {"bedrock/claude-opus-5", "bedrock/gpt-6.2-sol", "amazon.nova-pro-v1:0"} < set(
+        peer_ids("claude-opus-5", "amazon bedrock")
+    )
+    assert peer_ids("azure/gpt-6.2-sol", "platforms") == ["gpt-6.2-sol", "bedrock/gpt-6.2-sol", "azure-eu/gpt-6.2-sol"]
+    assert peer_ids("grok-4.7", "platforms") == []
+
+
+def test_published_ratios_scale_both_ways_and_the_users_own_chain_with_them():
+    older = scenario(model="claude-sonnet-4-6", prefix_tokens=10_000, output_tokens=200, hit_rate=1)
+    entries = ranked(older, "claude-sonnet-5", "gpt-6.2-sol", "gemini-4-neon", ratios="o200k/claude-4.7:0.5")
+    tokens = {name: entry.option.scenario.prefix_tokens for name, entry in entries.items()}
+    assert [tokens[name] for name in ("claude-sonnet-5", "gpt-6.2-sol", "gemini-4-neon")] == [13_000, 6500, 10_000]
+    assert entries["claude-sonnet-5"].option.cost == approx((13_000 * 0.2 + 260 * 10) / 1e6)
+    back = ranked(scenario(prefix_tokens=13_000), "claude-sonnet-4-6")["claude-sonnet-4-6"]
+    assert back.option.scenario.prefix_tokens == 10_000
+
+
+def test_blocks_and_ranges_are_scaled_too():
+    blocks = [Block(tokens="10k..20k", breakpoint="on"), Block(name="Question", tokens=100, varies="task")]
+    older = scenario(model="claude-sonnet-4-6").with_blocks(blocks)
+    moved = ranked(older, "claude-sonnet-5")["claude-sonnet-5"].option.scenario
+    assert [block.given("tokens") for block in moved.blocks] == ["13000..26000", 130]
+
+
+@pytest.mark.parametrize("text", ["o200k:0.8", "a/b:0", "a/b:many", "a/b:80", "a/b"])
+def test_a_bad_ratio_is_named(text):
+    with pytest.raises(InputError, match="token_ratios"):
+        read_ratios(text)
+
+
+def test_a_smaller_window_is_flagged_and_one_too_small_is_left_out():
+    haiku, opus = CATALOG["claude-haiku-4-5"], CATALOG["claude-opus-5"]
+    long_task = rank_models(scenario(history_tokens=10_000, calls_per_task=40), opus, [haiku])
+    assert ["summarises sooner" in bar.flags for bar in models.bars(long_task, "month")] == [True, False]
+    assert rank_models(scenario(prefix_tokens=300_000), opus, [haiku]).too_small == [haiku]
+
+
+@settings(max_examples=25)
+@given(scenarios())
+def test_every_row_is_the_calculators_bill(own):
+    entries = ranked(own, *peer_ids(own.model)[::3])
+    assert entries[own.model].option.cost == advise(own, CATALOG).recommended.cost
+    for entry in entries.values():
+        assert estimate(entry.option.scenario, CATALOG).per_task.cached == approx(entry.option.cost)
+
+
+def test_a_link_to_some_providers_opens_on_them():
+    app = open_scenario("models", **JOB | {"prefix_tokens": 3000}, providers="google,anthropic", period="day")
+    bills = bills_on(app)
+    assert {CATALOG[name].provider for name in bills} == {"Anthropic", "Google"}
+    assert list(bills.values()) == sorted(bills.values())
+    # 288 calls: $2.016 of fresh input and output, one 1h write and 287 reads.
+    assert bills["claude-opus-5"] == approx(2.016 + 0.03 + 287 * 0.0015, abs=0.005)
+    assert Controls(app).values["providers"] == "Anthropic, Google"
+    assert "2027-01-12" in Controls(app).text
+    assert "not an equal one" in page_text(app)
+
+
+@pytest.mark.parametrize("name", ["claude-sonnet-4-6", "gpt-6.2-sol"])
+def test_a_picked_row_opens_at_its_bill_and_leaves_other_workloads_alone(name):
+    before = sources.example("whole-product")
+    app = open_app("models", **before.flat())
+    promised = bills_on(app)[name]
+    act(app, "pick_model", name)
+    after = app.session_state["session"].workspace
+    assert estimate(after.scenario, CATALOG).per_month.cached == approx(promised, abs=0.5)
+    assert after.scenario.model == name
+    assert [each.scenario.as_text() for each in after.workloads[1:]] == [
+        each.scenario.as_text() for each in before.workloads[1:]
+    ]
+    assert "Recommendation" in page_text(app)
+
+
+def test_a_typed_ratio_changes_the_bill_and_a_bad_one_changes_nothing():
+    app = open_scenario("models", model="claude-sonnet-5", tasks_per_day=1e6)
+    before = bills_on(app)["gpt-6.2-sol"]
+    assert bills_on(act(app, "ratio", "0.5", "ratio:o200k"))["gpt-6.2-sol"] == approx(before / 2, abs=1)
+    assert bills_on(act(app, "ratio", "lots", "ratio:o200k"))["gpt-6.2-sol"] == approx(before / 2, abs=1)
+    assert bills_on(enter(app, token_ratios="nonsense"))["gpt-6.2-sol"] == before
+    assert "Your token ratios are left out" in page_text(app)
+
+
+def test_the_comparison_can_be_exported():
+    ranking = rank_models(scenario(hit_rate=1), CATALOG["claude-opus-5"], [CATALOG["claude-sonnet-5"]])
+    text = files.render(models.document(ranking, "day"), "md").decode().replace("\\", "")
+    assert "Claude Opus 5 costs $3.00 a day, the 2nd cheapest of these 2" in text
+    assert "Claude Sonnet 5, at $1.20 (60% less)" in text
