@@ -17,7 +17,7 @@ from ..scenario.units import HOUR, rounded
 from .billing import LONG, SHORT, logged_ttls
 from .calendar import DAYS_A_MONTH, Calendar, calendar_of
 from .causes import RACE_SECONDS, Cause, Diagnosis, write_premium
-from .fit_tasks import Inputs, Tasks, find_tasks, gap_inputs, task_inputs
+from .fit_tasks import Inputs, Tasks, early_growth, find_tasks, gap_inputs, task_inputs
 from .fit_tenants import tenant_inputs
 from .log import Indexes, Mask, day_of
 from .reuse import Reuse
@@ -154,13 +154,14 @@ class Fitter(NamedTuple):
         others = [ttl.lifetime for ttl in logged_ttls(plan.model).values() if ttl is not in_force]
         lifetimes: list[float] = [in_force.lifetime, *others]
         later = rows[tasks.continues & ~tasks.resumes]
-        inputs = task_inputs(reuse, tasks) | _volume(calendar, len(tasks.starts)) | self._miss_inputs(tasks)
+        early = early_growth(reuse, tasks)
+        inputs = task_inputs(reuse, tasks, early) | _volume(calendar, len(tasks.starts)) | self._miss_inputs(tasks)
         inputs |= gap_inputs(reuse.own.gap[later], reuse.own.tokens[later], lifetimes)
         family = reuse.lineage.family.group[tasks.starts]
         has_tenants = bool((family != family[0]).any())
         if has_tenants:
             inputs |= tenant_inputs(family, reuse.calls.columns.time[tasks.starts], calendar, lifetimes)
-        scenario = self._with_prompt(mean_call, tasks, has_tenants).replace(**_in_range(inputs), hit_rate=None)
+        scenario = self._with_prompt(mean_call, tasks, early, has_tenants).replace(**_in_range(inputs), hit_rate=None)
         return estimate_on(scenario, plan.model)
 
     def _miss_inputs(self, tasks: Tasks) -> Inputs:
@@ -176,12 +177,12 @@ class Fitter(NamedTuple):
             found["fan_out"] = round(len(starts) / max(1, (~(reuse.shared.gap[starts] < RACE_SECONDS)).sum()))
         return found
 
-    def _with_prompt(self, mean_call: Fit, tasks: Tasks, has_tenants: bool) -> Scenario:
+    def _with_prompt(self, mean_call: Fit, tasks: Tasks, early: float, has_tenants: bool) -> Scenario:
         """A task's first prompt, cut into what all send, what its tenant sends, and what is its own."""
         reuse, starts = self.reuse, tasks.starts
         if not reuse.span[starts].any():
             return mean_call.scenario
-        head = round(float(reuse.span[tasks.rows][tasks.first].mean()))  # by calls, since every call sends it
+        head = round(float(reuse.span[tasks.rows][tasks.first].mean()) + early)  # by calls, since every call sends it
         # Without a hash, only a task that started beside a live entry shows how much it shares.
         shows = reuse.lineage.has_hash[starts] | (reuse.shared.gap[starts] < reuse.lineage.lifetime[starts])
         shown = starts[shows] if shows.any() else starts[reuse.shared.tokens[starts] > 0]

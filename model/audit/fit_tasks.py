@@ -46,28 +46,36 @@ def find_tasks(reuse: Reuse, rows: Indexes, lifetime: float) -> Tasks:
     return Tasks(rows, continues, continues & is_compacted, Threads(chain.group[rows]).latest(~continues))
 
 
-def task_inputs(reuse: Reuse, tasks: Tasks) -> Inputs:
+def early_growth(reuse: Reuse, tasks: Tasks) -> float:
+    """Real histories grow fastest at first, as an agent reads its way in; the calculator's grow evenly. These tokens,
+    moved from each pass's growth to its opening, give both the same mean prompt and the same tokens written."""
+    span, opens = reuse.span[tasks.rows], ~tasks.continues | tasks.resumes
+    opener = Threads(tasks.first).latest(opens)
+    calls, ends = np.bincount(opener), np.zeros(len(span), np.intp)
+    np.maximum.at(ends, opener, np.arange(len(span)))
+    above_even = float((span - (span[opener] + span[ends[opener]]) / 2).mean())
+    grown = float((span[ends[opener]] - span[opener])[opens].mean())
+    return min(max(0, 2 * above_even), max(0, grown) / 2) if (calls > 2).any() else 0
+
+
+def task_inputs(reuse: Reuse, tasks: Tasks, early: float) -> Inputs:
     rows, continues, resumes, first = tasks
     calls, span, previous = reuse.calls.columns, reuse.span[rows], reuse.lineage.chain.previous[rows]
-    lengths = np.bincount(first, ~resumes, len(rows))[
-        ~continues
-    ]  # the calculator adds the call that follows a summary itself
+    lengths = np.bincount(first, ~resumes, len(rows))[~continues]  # the calculator adds the call after a summary
     grows = continues & ~resumes
-    growth = max(0, float((span - reuse.span[previous])[grows].mean())) if grows.any() else 0
+    grown = float((span - reuse.span[previous])[grows].sum()) - early * int((~grows).sum())
+    growth = max(0, grown / max(1, int(grows.sum())))
+    is_summary = np.isin(rows, previous[resumes])
     found: Inputs = {
         "calls_per_task": rounded(float(lengths.mean()), 4),
         "calls_spread": round(float(lengths.std() / lengths.mean()), 2),
         "history_tokens": round(growth),
+        "output_tokens": round(float(calls.output[rows][~is_summary].mean())),
     }
-    output = float(calls.output[rows].sum())
-    if bool(resumes.any()) and round(growth) > 0:
-        summary = max(0, round(float((span - span[first])[resumes].mean())))
-        found |= {
-            "compact_at": round(float(calls.prompt[previous[resumes]].mean() - growth / 2)),
-            "summary_tokens": summary,
-        }
-        output = max(0, output - summary * int(resumes.sum()))
-    return found | {"output_tokens": round(output / lengths.sum())}
+    if round(growth) > 0 and bool(resumes.any()):
+        found["compact_at"] = round(float(calls.prompt[previous[resumes]].mean()) - growth / 2)
+        found["summary_tokens"] = max(0, round(float((span - span[first])[resumes].mean())))
+    return found
 
 
 def gap_inputs(gaps: Floats, tokens_at_stake: Floats, lifetimes: list[float]) -> Inputs:

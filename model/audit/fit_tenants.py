@@ -4,6 +4,8 @@ from statistics import NormalDist
 
 import numpy as np
 
+from ..cache.day import Day
+from ..cache.tenants import Tenants, strata
 from ..scenario.units import rounded
 from .calendar import Calendar
 from .fit_tasks import Inputs
@@ -17,8 +19,9 @@ def tenant_inputs(tenant: Indexes, starts: Floats, calendar: Calendar, lifetimes
     """From the tenant and the time of each task."""
     threads = Threads(tenant)
     tasks = np.sort(np.bincount(threads.group))
-    activity = 1 if calendar.period else _activity(tasks, threads.since_previous(starts), calendar, lifetimes)
-    return {"tenants": len(tasks), "tenant_skew": round(_skew(tasks), 3), "tenant_activity": rounded(activity, 2)}
+    tenants = Tenants(len(tasks), round(min(0.999, _skew(tasks)), 3))
+    activity = 1 if calendar.period else _activity(tenants, threads.since_previous(starts), calendar, lifetimes)
+    return {"tenants": tenants.number, "tenant_skew": tenants.skew, "tenant_activity": rounded(activity, 2)}
 
 
 def _skew(tasks: Indexes) -> float:
@@ -28,15 +31,16 @@ def _skew(tasks: Indexes) -> float:
     return normal.cdf(max(0, sigma) + normal.inv_cdf(0.1))
 
 
-def _activity(tasks: Indexes, gaps: Floats, calendar: Calendar, lifetimes: list[float]) -> float:
+def _activity(tenants: Tenants, gaps: Floats, calendar: Calendar, lifetimes: list[float]) -> float:
     """Counting a tenant's busy hours would take a small tenant for an idle one. Its gaps tell them apart: this is the
-    activity at which tasks follow their tenant's last one within a TTL as often as the log's do."""
-    sizes, tenants = np.unique(tasks, return_counts=True)
-    rates = sizes / (calendar.active_days * calendar.window) * (1 + calendar.peak_ratio) / 2
+    activity at which tasks follow their tenant's last one within each TTL as often as the log's do."""
     gaps = gaps[~(gaps == 0)]  # a fan-out is one arrival
-    misfit = np.zeros(len(_ACTIVITIES))
+    shares, paces = np.array([(stratum.share, stratum.pace) for stratum in strata(tenants)]).T
+    by_slot = np.diff(Day(calendar.window, calendar.peak_ratio).profile)
+    rates = np.outer(paces, by_slot * len(by_slot)).ravel() * len(gaps) / (calendar.active_days * calendar.window)
+    weights, misfit = np.outer(shares, by_slot).ravel(), np.zeros(len(_ACTIVITIES))
     for lifetime in lifetimes:
-        expected = np.exp(-np.outer(lifetime / _ACTIVITIES, rates)) @ (sizes * tenants) / tasks.sum()
-        misfit += (expected - (~(gaps < lifetime)).mean()) ** 2
-    is_as_good = misfit <= misfit.min() + 1 / len(gaps) ** 2
-    return float(_ACTIVITIES[is_as_good].max())
+        expected = np.exp(-np.outer(lifetime / _ACTIVITIES, rates)) @ weights * len(gaps)
+        logged = int((~(gaps < lifetime)).sum())
+        misfit += (expected - logged) ** 2 / logged  # in units of a count's own variance
+    return float(_ACTIVITIES[misfit <= misfit.min() + 1].max())
