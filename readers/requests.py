@@ -1,37 +1,29 @@
-"""Request bodies of five APIs, read into one shape. A prompt may also come as tool definitions or as plain text."""
+"""What was pasted or uploaded: a request to one of five APIs, tool definitions or plain text."""
 
 import json
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from ..model import InputError
-from ..model.diff.request import Kind, Part, Request, Section, Setting
+from ..model.diff.request import Request
 from .json_text import check_values, parse_json
-from .request_apis import ANTHROPIC, ANY, CHAT, CONVERSE, GEMINI, MARKER_KEYS, RESPONSES, UNSET, Api
+from .request_apis import ANTHROPIC, CHAT, CONVERSE, GEMINI, RESPONSES, Api
 from .request_blocks import (
-    DEEPEST,
-    block_part,
     find,
-    has_citations,
-    is_image,
     items,
-    marker_of,
-    nested_blocks,
     objects,
-    text_of,
-    tool_part,
 )
+from .request_bodies import Body, request_of
 
 MOST_BYTES = 32_000_000  # the largest request that Anthropic accepts
-MOST_MESSAGES = 100_000  # and its most messages
 MOST_VALUES = 1_000_000
 
-Body = dict[str, Any]
 
 _CONVERSATION_KEYS = {"messages", "input", "contents"}
 _WRAPPERS = ("params", "body", "request")  # a line of a batch, or of a log
 _FENCE = re.compile(r"\s*```\w*\s*\n(.*)```\s*", re.DOTALL)
+_AFTER_A_PREFIX = re.compile(r'(?P<prefix>\s*+[^{\[`\s](?:[^{]|\{(?!\s*")){0,1000}+)(?=\{\s*")')
+_SIGN_OF_A_BODY = re.compile(r'"(?:model|modelId|max_tokens|systemInstruction|generationConfig)"\s*:')
 _STARTS_AS_JSON = re.compile(r"""\s*(\[\s*)?\{\s*("|'|\w+\s*:\s*["'\[]|$)""")
 
 
@@ -42,11 +34,12 @@ def read_pair(first: tuple[str, bytes], second: tuple[str, bytes]) -> tuple[Requ
     if apis[0] and apis[1] and apis[0] != apis[1]:
         raise InputError(second[0], f"is a request to {apis[1].name}, but {first[0]} is one to {apis[0].name}.")
     api = apis[0] or apis[1] or _likeliest_api(bodies[1])
-    return _request(bodies[0], api, first[0]), _request(bodies[1], api, second[0])
+    return request_of(bodies[0], api, first[0]), request_of(bodies[1], api, second[0])
 
 
 def read_body(name: str, data: bytes) -> Body:
-    body = _as_body(_parsed(_text(data, name), name))
+    text = _text(data, name)
+    body = _body_after_a_prefix(text, name) or _as_body(_parsed(text, name))
     if body is None:
         raise InputError(name, "is not a request body: it has no messages, input or contents.")
     return body
@@ -58,11 +51,11 @@ def read_prompt(name: str, data: bytes) -> Request:
     if not text.strip():
         raise InputError(name, "is empty.")
     value = _parsed(text, name) if _STARTS_AS_JSON.match(_unfenced(text)) else None
-    if body := _as_body(value):
-        return _request(body, _api_of(body) or _likeliest_api(body), name)
+    if body := _as_body(value) or _body_after_a_prefix(text, name):
+        return request_of(body, _api_of(body) or _likeliest_api(body), name)
     if tools := _as_tools(value):
-        return _request({"tools": tools}, CHAT, name)._replace(api="")
-    return _request({"system": text.replace("\r\n", "\n")}, CHAT, name)._replace(api="")
+        return request_of({"tools": tools}, CHAT, name)._replace(api="")
+    return request_of({"system": re.sub("\r\n?", "\n", text)}, CHAT, name)._replace(api="")
 
 
 def _text(data: bytes, name: str) -> str:
@@ -82,6 +75,21 @@ def _parsed(text: str, name: str) -> Any:
     data = _unfenced(text).encode()
     check_values(data, name, MOST_VALUES)
     return parse_json(data, name)
+
+
+def _body_after_a_prefix(text: str, name: str) -> Body | None:
+    """As after a comment, in a curl command or in a line of a log. A prompt that only quotes some JSON is no body."""
+    found = _AFTER_A_PREFIX.match(text)
+    if not found or not _SIGN_OF_A_BODY.search(text):
+        return None
+    is_curl = found["prefix"].lstrip("$ \n").startswith("curl")
+    inside = text[found.end() : text.rfind("}") + 1]
+    if is_curl:
+        inside = inside.replace("'\\''", "'")
+    elif len(text.rstrip()) - text.rfind("}") > 2:
+        return None
+    # Blanks stand in for the prefix, so that a fault is told at its own line and column.
+    return _as_body(_parsed(re.sub(r".", " ", found["prefix"]) + inside, name))
 
 
 def _as_body(value: Any) -> Body | None:
@@ -117,136 +125,3 @@ def _api_of(body: Body) -> Api | None:
 
 def _likeliest_api(body: Body) -> Api:
     return ANTHROPIC if str(body.get("model", "")).startswith("claude") else CHAT
-
-
-def _request(body: Body, api: Api, name: str) -> Request:
-    if any(isinstance(value, list) and len(value) > MOST_MESSAGES for value in body.values()):
-        raise InputError(name, f"has more than {MOST_MESSAGES:,} messages or tools.")
-    if (
-        sum(len(objects(message.get("content"))) for message in objects(body.get("messages") or body.get("input")))
-        > MOST_MESSAGES
-    ):
-        raise InputError(name, f"has more than {MOST_MESSAGES:,} content blocks.")
-    try:
-        return _read(body, api)
-    except RecursionError:
-        raise InputError(name, f"is nested more than {DEEPEST} deep.") from None
-
-
-def _read(body: Body, api: Api) -> Request:
-    found = {section: _first_of(body, paths) for section, paths in api.sections.items()}
-    parts = [part for section, (path, value) in found.items() for part in _parts(path, value, section)]
-    fault = _fault(body, api)
-    if any(part.marker is not None and part.path.startswith("instructions") for part in parts):
-        fault = "instructions takes no breakpoint. Move the text into a developer message, and mark it there."
-    if api.template and (template := body.get(api.template)):
-        parts.insert(0, Part(api.template, "tools", Kind.HELD, "prompt template", text_of(template)))
-
-    def text_at(*paths: str) -> str:
-        return str(_first_of(body, list(paths) or [""])[1] or "")
-
-    top_marker = find(body, "cache_control")[1]
-    return Request(
-        api.name,
-        Setting(api.model, text_at(api.model, "model")),
-        parts,
-        {section: path for section, (path, _) in found.items()},
-        _settings(body, api, *found["messages"]),
-        api.needs_markers,
-        moving_marker=marker_of({"cache_control": top_marker}),
-        ttl=text_at("prompt_cache_options.ttl"),
-        marks_by_hand=text_at("prompt_cache_options.mode") == "explicit",
-        follows=text_at(*api.follows),
-        conversation=text_at("conversation.id", "conversation"),
-        keeps_prefix=api.keeps_prefix,
-        stored_cache=text_at("cachedContent"),
-        hoists_system=api.hoists_system,
-        fault=fault,
-    )
-
-
-def _first_of(body: Body, paths: list[str]) -> tuple[str, Any]:
-    found = [find(body, path) for path in paths]
-    return next((each for each in found if each[1] is not None), found[0])
-
-
-def _fault(body: Body, api: Api) -> str:
-    def holds(path: str, values: tuple[Any, ...]) -> bool:
-        value = find(body, path)[1]
-        return bool(value) if ANY in values else value in values
-
-    conflicts = (each for each in api.conflicts if all(holds(*wanted) for wanted in each.values.items()))
-    return next((conflict.why for conflict in conflicts), "")
-
-
-def _settings(body: Body, api: Api, path: str, messages: Any) -> dict[str, Setting]:
-    found = {name: _first_of(body, paths) for name, paths in api.settings.items()}
-    settings = {name: Setting(where, _setting_text(value)) for name, (where, value) in found.items()}
-    attachments = [
-        (where, block)
-        for where, message in items(messages, path)
-        for block in nested_blocks(message)
-        if "text" not in block
-    ]
-    for name, is_present in (("images", is_image), ("citations", has_citations)):
-        place = next((where for where, block in attachments if is_present(block)), None)
-        settings[name] = Setting(place or path, "on" if place else "")
-    return settings
-
-
-def _setting_text(value: Any) -> str:
-    if isinstance(value, dict):
-        # How thinking is displayed is no part of the prompt.
-        value = {
-            key: each for key, each in value.items() if each is not None and each is not False and key != "display"
-        }
-        if value.keys() == {"type"}:
-            value = value["type"]
-    text = "" if value is None else text_of(value)
-    return "" if text.replace("_", "").lower() in UNSET else text
-
-
-def _parts(path: str, value: Any, section: Section) -> list[Part]:
-    parts: list[Part] = []
-    for item_path, item in items(value, path):
-        count = len(parts)
-        for block_path, role, block in (
-            _tools(item_path, item) if section == "tools" else _blocks(item_path, item, section)
-        ):
-            if isinstance(block, dict) and block.keys() == {"cachePoint"}:  # a block that marks the one before it
-                parts[-1:] = [part._replace(marker=marker_of(block)) for part in parts[-1:]]
-            elif section == "tools":
-                parts.append(tool_part(block_path, block))
-            else:
-                # A system prompt may stand among the messages, but only while nothing else has come before it.
-                is_system = role in ("system", "developer") and (not parts or parts[-1].section == "system")
-                parts.append(block_part(block_path, "system" if is_system else section, role, block))
-        if len(parts) > count and section != "tools":
-            parts[-1] = parts[-1]._replace(ends_message=True)
-    return parts
-
-
-def _tools(path: str, item: Any) -> Iterator[tuple[str, str, Any]]:
-    key, declared = find(item, "functionDeclarations")
-    for tool_path, tool in items(declared, f"{path}.{key}") if declared else [(path, item)]:
-        yield tool_path, "", tool
-
-
-def _blocks(path: str, item: Any, section: Section) -> Iterator[tuple[str, str, Any]]:
-    role = "system" if section == "system" else "user"
-    if not isinstance(item, dict) or not item.keys() & {"role", "parts"}:
-        type_ = str(find(item, "type")[1] or "text")
-        if section == "messages" and not type_.startswith(("text", "input_")):  # an item that stands for a whole turn
-            role = "tool" if type_.endswith("_output") else "assistant"
-        yield path, role, item
-        return
-    if section == "messages":
-        role = str(item.get("role") or role)
-    key = "parts" if "parts" in item else "content"
-    for block_path, block in items(item.get(key), f"{path}.{key}"):
-        yield block_path, role, block
-    ignored = (key, "role", "type", "status", "id", *MARKER_KEYS)
-    if rest := {name: each for name, each in item.items() if name not in ignored and each}:
-        yield path, role, rest  # tool calls, a name, the id of the call that it answers
-    for marker in filter(None, map(item.get, MARKER_KEYS)):
-        yield path, role, {"cachePoint": marker}

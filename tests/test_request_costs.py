@@ -195,6 +195,30 @@ def test_a_timestamp_in_the_newest_message_is_not_sent_there():
     assert pair(*(anthropic(turns=[f"It is 10:00:0{n}"]) for n in (1, 2)))[0].repaired is None
 
 
+def test_a_sliding_window_is_a_rewritten_history():
+    turns = [f"{number} {MANUAL[:4000]}" for number in range(7)]
+    cost, said = pair(anthropic(turns=turns[:5], **MARK), anthropic(turns=turns[2:], **MARK), AGENT)
+    assert ("Only append" in said, cost.as_sent.read_share < 0.5, cost.repaired.read_share > 0.8) == (True, True, True)
+
+
+@pytest.mark.parametrize(
+    "saved_as",
+    [
+        "// captured on Monday\nBODY",
+        "2027-01-02 10:00:01 INFO sending BODY\n",
+        "curl https://example.com/v1/messages -H \"x-api-key: ${KEY}\" \\\n -d 'BODY' | jq .",
+        '{"custom_id": "a", "params": BODY}',
+        "\ufeff```json\r\nBODY\r\n```\r\n",
+    ],
+)
+def test_a_body_as_people_copy_it(saved_as):
+    assert pasted(saved_as.replace("BODY", json.dumps(anthropic()))).scenario == pasted(anthropic()).scenario
+
+
+def test_a_prompt_that_quotes_a_request_is_text():
+    assert not pasted(f"Send requests like {json.dumps(anthropic())} and be brief.").is_whole_request
+
+
 def test_the_dollars_of_diff_are_those_of_estimate(tmp_path):
     bodies = {name: anthropic(f"Now 10:00:0{n}.\n{POLICY}") for n, name in enumerate("ab")}
     *requests, traffic = saved(tmp_path, **bodies, s=f"priced_on: {DAY}\ncalls_per_task: 3\ntasks_per_day: 70")

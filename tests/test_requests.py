@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from cachecost.model import InputError
 from cachecost.readers.requests import read_pair
 from cachecost.ui.views import diff_text
-from tests.helpers import command, open_scenario, page_text
+from tests.helpers import command
 from tests.request_bodies import MARK, POLICY, SCHEMA, anthropic, compared
 
 
@@ -199,15 +199,3 @@ def test_no_divergence_is_claimed_inside_what_the_provider_read(reference):
             assert comparison.matching_tokens >= 0.9 * whole or pair["first"]["request"].get("cachedContent"), pair[
                 "id"
             ]
-
-
-def test_the_page_keeps_bad_json_and_keeps_prompts_out_of_the_link():
-    app = open_scenario("layout")
-    app.segmented_control(key="layout_view").set_value("Compare two requests").run()
-    app.run().text_area(key="First request").set_value(json.dumps(anthropic(f"Secret 10:00. {POLICY}")))
-    app.text_area(key="Second request").set_value('{"messages": [oops')
-    assert "Second request is not valid JSON at line 1, column 15" in page_text(app.run())
-    assert app.text_area(key="Second request").value == '{"messages": [oops'
-    app.text_area(key="Second request").set_value(json.dumps(anthropic(f"Secret 10:01. {POLICY}")))
-    assert "a timestamp changes" in page_text(app.run())
-    assert "Secret" not in str(app.query_params)

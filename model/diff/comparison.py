@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..catalog.schema import Catalog, Model
 from ..plan import minimum_tokens
 from . import entries
-from .divergence import Divergence, first_divergence
+from .divergence import Divergence, Place, first_divergence
 from .refusals import refusal
 from .rendering import Rendered, fit_to, goes_on_from, render, scaled, with_history_of, with_prefix_of
 from .request import Kind, Request
@@ -120,7 +120,8 @@ def compare_requests(
     elif not is_intact:
         reading = reading._replace(outcome=Outcome.BROKEN)
     is_assumed = bool(assumed) and not model_of(second, catalog)
-    is_next_turn = goes_on_from(second, first) or len(new.replies) > len(old.replies)
+    is_rewritten = bool(divergence and divergence.place is Place.HISTORY and new.replies and not is_intact)
+    is_next_turn = goes_on_from(second, first) or len(new.replies) > len(old.replies) or is_rewritten
     return Comparison(
         old, new, divergence, reading, is_intact, refusals, bool(reported_tokens), is_assumed, is_next_turn
     )

@@ -1,7 +1,6 @@
 """What traffic made of such pairs of requests costs, as sent and repaired. Each figure is a whole scenario's bill."""
 
-from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..catalog.schema import Catalog, Model
@@ -9,16 +8,11 @@ from ..estimate import estimate
 from ..result import Estimate
 from ..scenario.scenario import Scenario
 from . import pieces
-from .changing_text import MOST_SUSPECTS, Rate, rate_of_time
+from .changing_text import Rate
 from .comparison import Comparison, Outcome
-from .divergence import Place
+from .pair_changes import LOST_ENTRY, changes_in, shared_messages
 from .pieces import Change, Piece, Prompt, Repair
-from .rendering import Rendered
-from .request import Kind, Part
-from .text_change import changed_stretches, kind_of_change
 
-_NO_TEXT = slice(0, 0)
-_LOST_ENTRY = (Outcome.PAST_LOOKBACK, Outcome.NOT_SEARCHED, Outcome.LONGER_TTL)
 _WORTH_A_STEP = 0.01  # of the bill
 
 
@@ -61,7 +55,10 @@ def price_pair(found: Comparison, scenario: Scenario, catalog: Catalog, rate: Ra
     model, first, second = found.model, found.first, found.second
     assert model
     scenario = pieces.on_request_model(scenario, second.request, model, catalog)
-    growth = max(1, round(second.tokens - first.tokens)) if found.is_next_turn else 0
+    added = second.tokens - first.tokens
+    if not found.is_intact and len(second.replies) <= len(first.replies):  # old turns were dropped for new ones
+        added = second.mean_turn
+    growth = max(1, round(added)) if found.is_next_turn else 0
     is_regrouped = bool(growth) and scenario.calls_per_task == 1
     if is_regrouped:
         calls = max(2, len(second.replies) + 1)
@@ -69,10 +66,11 @@ def price_pair(found: Comparison, scenario: Scenario, catalog: Catalog, rate: Ra
     if growth:
         scenario = scenario.replace(history_tokens=growth)
 
-    # A conversation is priced from its earlier turn, and grows from there.
-    own, other = (first, second) if growth else (second, first)
-    changes = [change._replace(rate=rate or change.rate) for change in _changes(found, own, other)]
-    sent = _prompt(found, own, model, changes, pieces.has_history(scenario))
+    changes = [change._replace(rate=rate or change.rate) for change in changes_in(found)]
+    if found.is_next_turn:
+        sent = _next_turn(found, model, changes)
+    else:
+        sent = _another_question(found, model, changes, pieces.has_history(scenario))
 
     def priced(prompt: Prompt) -> Estimate:
         return estimate(pieces.scenario_with(prompt, scenario), catalog)
@@ -90,7 +88,7 @@ def price_pair(found: Comparison, scenario: Scenario, catalog: Catalog, rate: Ra
         result, margin = priced(prompt), _WORTH_A_STEP if is_marked else 1e-9
         if result.cost("month") < best.cost("month") * (1 - margin):
             best, adds_breakpoints = result, is_marked
-    first_rate = changes[0].rate if changes and found.outcome not in _LOST_ENTRY else None
+    first_rate = changes[0].rate if changes and found.outcome not in LOST_ENTRY else None
     return PairCost(
         as_sent,
         steady,
@@ -103,133 +101,34 @@ def price_pair(found: Comparison, scenario: Scenario, catalog: Catalog, rate: Ra
     )
 
 
-def _prompt(found: Comparison, own: Rendered, model: Model, changes: list[Change], goes_on: bool) -> Prompt:
-    marks = pieces.breakpoints(own, model)
-    if not found.is_next_turn:  # an entry needs its breakpoint in both
-        marks = marks if pieces.breakpoints(found.first, model) else {}
-    later = pieces.breakpoints(found.second, model)
-    last = max(later, default=0)
-    is_moving = last > found.second.closing_turn or (found.is_next_turn and last > found.first.closing_turn)
-    if found.is_next_turn and last <= max(marks, default=0):
-        is_moving = False
-    history_ttl = later[last] if is_moving else pieces.automatic_ttl(found.second, model)
-    if goes_on and is_moving and max(marks, default=0) > own.closing_turn:
-        del marks[max(marks)]  # the scenario moves this one with its history
-
-    divergence = found.divergence
-    question = divergence.position if divergence and divergence.place is not Place.PREFIX else len(own.parts)
-    if found.is_next_turn:
-        opening = max((end for end in marks if end <= min(own.opening_turn_end, len(own.parts) - 1)), default=0)
-        shared, question = opening, question if found.is_intact else len(own.parts)
-    else:
-        shared = question = _shared_messages(found)
-        if goes_on and history_ttl:
-            question = len(own.parts)
-    rates = [
-        Rate.NEVER
-        if part.section != "messages" or position < shared
-        else Rate.TASK
-        if position < question
-        else Rate.CALL
-        for position, part in enumerate(own.parts)
-    ]
-    cut = pieces.cut(own, rates, changes, marks)
+def _next_turn(found: Comparison, model: Model, changes: list[Change]) -> Prompt:
+    """A conversation is priced from its earlier request, and grows from there."""
+    own = found.first
+    marks, later = pieces.breakpoints(own, model), pieces.breakpoints(found.second, model)
+    old_end, new_end = max(marks, default=0), max(later, default=0)
+    is_rewritten = not found.is_intact and new_end > found.second.closing_turn
+    is_moving = new_end > max(old_end, own.closing_turn) or is_rewritten
+    if is_moving and old_end > own.closing_turn:
+        del marks[old_end]  # the scenario moves this one with its history
+    shared = max((end for end in marks if end <= min(own.opening_turn_end, len(own.parts) - 1)), default=0)
+    newest = found.divergence.position if found.divergence and found.is_intact else len(own.parts)
+    history_ttl = later[new_end] if is_moving else pieces.automatic_ttl(found.second, model)
+    cut = pieces.cut(own, pieces.rates(own, shared, newest), changes, marks)
     return Prompt(model, cut, not found.is_scaled, history_ttl, pieces.lacks_key(own, model))
 
 
-def _turns(rendered: Rendered, section: str) -> list[tuple[int, Part]]:
-    return [
-        (position, part)
-        for position, part in enumerate(rendered.parts)
-        if part.section == section and part.kind is not Kind.SETTING
-    ]
-
-
-def _shared_messages(found: Comparison) -> int:
-    """Where the second request's own question starts. Text above that is the same in both, but for its changes."""
-    pairs = zip(_turns(found.first, "messages"), _turns(found.second, "messages"), strict=False)
-    differing = [position for (_, old), (position, new) in pairs if old.text != new.text]
-    extra = [position for position, _ in _turns(found.second, "messages")[len(_turns(found.first, "messages")) :]]
-    if found.divergence and found.divergence.place is Place.NEWEST_MESSAGE and not found.divergence.is_question:
-        differing = differing[1:]  # fixed text stands behind it, so it is a change and not the question
-    return min(differing + extra, default=len(found.second.parts))
-
-
-def _changes(found: Comparison, own: Rendered, other: Rendered) -> list[Change]:
-    changes = [*_breaks(found, own, other), *islice(_text_changes(own, other), MOST_SUSPECTS)]
-    divergence = found.divergence
-    if (
-        divergence
-        and divergence.place is Place.NEWEST_MESSAGE
-        and not divergence.is_question
-        and not found.is_next_turn
-    ):
-        position = divergence.position
-        changes += islice(_changes_in(position, own.parts[position], other.parts[position]), 1)
-    return sorted(changes, key=lambda change: change.position)
-
-
-def _breaks(found: Comparison, own: Rendered, other: Rendered) -> Iterator[Change]:
-    """What is repaired by keeping it the same: the model, a setting, the tools, the history."""
-
-    def at(position: int, name: str, rate: Rate = Rate.CALL) -> Change:
-        return Change(min(position, len(own.parts) - 1), _NO_TEXT, name, rate, Repair.HOLD)
-
-    settings = {part.label: part.text for part in other.parts if part.kind is Kind.SETTING}
-    for position, part in enumerate(own.parts):
-        if part.kind is Kind.SETTING and part.text != settings.get(part.label):
-            yield at(position, f"Changing {part.label.replace('_', ' ')}")
-            break
-    tools, others = _turns(own, "tools"), _turns(other, "tools")
-    if [part.text for _, part in tools] != [part.text for _, part in others]:
-        pairs = zip(tools, others, strict=False)
-        differing = ((position, a.text, b.text) for (position, a), (_, b) in pairs if a.text != b.text)
-        position, old, new = next(differing, (tools[-1][0] if tools else 0, "", ""))
-        stretch = next((old[where] for where, _ in changed_stretches(old, new)), "")
-        yield at(
-            position, "Changing tools", rate_of_time(stretch) if kind_of_change(old, new) == "timestamp" else Rate.CALL
-        )
-    divergence = found.divergence
-    if found.outcome in _LOST_ENTRY:
-        yield at(found.reading.read_position, "Entry not found")
-    elif found.is_next_turn and divergence and divergence.place is not Place.PREFIX and not found.is_intact:
-        yield at(divergence.position, "Rewritten history")
-
-
-def _text_changes(own: Rendered, other: Rendered) -> Iterator[Change]:
-    mine, theirs = _turns(own, "system"), [part for _, part in _turns(other, "system")]
-    if len(mine) == len(theirs):
-        for (position, part), against in zip(mine, theirs, strict=True):
-            yield from _changes_in(position, part, against)
-        return
-    known = {part.text for part in theirs}
-    added = [(position, part) for position, part in mine if part.text not in known]
-    for position, part in added:
-        if part.kind is Kind.TEXT:
-            yield Change(
-                position, slice(0, len(part.text)), pieces.name_in("changed text", part), Rate.CALL, Repair.MOVE
-            )
-        else:
-            yield Change(position, _NO_TEXT, "Changing web search", Rate.CALL, Repair.HOLD)
-    if not added:  # it is the other request that has a block more
-        shared = zip(mine, theirs, strict=False)
-        ends = (position for position, part in enumerate(own.parts) if part.section == "messages")
-        position = next((position for (position, a), b in shared if a.text != b.text), next(ends, len(own.parts) - 1))
-        yield Change(position, _NO_TEXT, "Optional block in system prompt", Rate.CALL, Repair.HOLD)
-
-
-def _changes_in(position: int, part: Part, against: Part) -> Iterator[Change]:
-    if part.text == against.text:
-        return
-    stretches = changed_stretches(part.text, against.text)
-    if len(stretches) > MOST_SUSPECTS:
-        stretches = [(slice(stretches[0][0].start, stretches[-1][0].stop), "")]
-    is_reordered = kind_of_change(part.text, against.text) == "key order"
-    for where, other in stretches:
-        kind = "key order" if is_reordered else kind_of_change(part.text[where], other) or "changed text"
-        rate = rate_of_time(part.text[where]) if kind == "timestamp" else Rate.CALL
-        repair = Repair.HOLD if is_reordered or part.kind is not Kind.TEXT else Repair.MOVE
-        yield Change(position, where, pieces.name_in("date" if rate is Rate.DAY else kind, part), rate, repair)
+def _another_question(found: Comparison, model: Model, changes: list[Change], goes_on: bool) -> Prompt:
+    """Two requests that start alike. `goes_on` says whether the scenario adds a history to each."""
+    own = found.second
+    marks = pieces.breakpoints(own, model) if pieces.breakpoints(found.first, model) else {}
+    end = max(marks, default=0)
+    history_ttl = marks[end] if end > own.closing_turn else pieces.automatic_ttl(own, model)
+    shared = newest = shared_messages(found)
+    if goes_on and history_ttl:
+        newest = len(own.parts)
+        marks = {position: ttl for position, ttl in marks.items() if position != end or end <= shared}
+    cut = pieces.cut(own, pieces.rates(own, shared, newest), changes, marks)
+    return Prompt(model, cut, not found.is_scaled, history_ttl, pieces.lacks_key(own, model))
 
 
 def _mended(prompt: Prompt) -> Prompt:

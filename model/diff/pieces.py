@@ -64,6 +64,17 @@ class Prompt(NamedTuple):
     is_off: bool = False
 
 
+def rates(rendered: Rendered, shared: int, newest: int) -> list[Rate]:
+    """Messages up to one position are shared by all tasks, and from another on are new in each call."""
+
+    def rate(position: int, part: Part) -> Rate:
+        if part.section != "messages" or position < shared:
+            return Rate.NEVER
+        return Rate.TASK if position < newest else Rate.CALL
+
+    return [rate(position, part) for position, part in enumerate(rendered.parts)]
+
+
 def cut(rendered: Rendered, rates: Sequence[Rate], changes: Iterable[Change], marks: Mapping[int, Ttl]) -> list[Piece]:
     """`rates` say how often each part changes as a whole, and `marks` where the breakpoints are."""
     by_part: dict[int, list[Change]] = {}

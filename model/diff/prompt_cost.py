@@ -64,7 +64,8 @@ def price_prompt(
     rendered = scaled(rendered, *fit_to(rendered, reported_tokens))
     scenario = pieces.on_request_model(scenario, request if model is named else None, model, catalog)
 
-    growth = _mean_turn(rendered) if scenario.calls_per_task > 1 and not scenario.history_tokens else 0
+    lacks_history = scenario.calls_per_task > 1 and not scenario.history_tokens
+    growth = round(rendered.mean_turn) if lacks_history and not _marks_examples(rendered) else 0
     if growth:
         scenario = scenario.replace(history_tokens=growth)
     prompt = _Cutter(rendered, scenario, model, is_estimated=not reported_tokens)
@@ -91,14 +92,6 @@ def price_prompt(
     return PricedPrompt(
         rendered, priced, result, costs, result.per_month.cached - steady, not reported_tokens, is_assumed, bool(growth)
     )
-
-
-def _mean_turn(rendered: Rendered) -> int:
-    """The tokens that a reply and the answer to it add, if the request holds a conversation that the cache follows."""
-    replies = rendered.replies
-    if not replies or _marks_examples(rendered):
-        return 0
-    return round((rendered.tokens - rendered.tokens_to(replies[0])) / len(replies))
 
 
 def _marks_examples(rendered: Rendered) -> bool:
@@ -128,14 +121,7 @@ class _Cutter:
         reach = rendered.closing_turn if has_examples else min(rendered.opening_turn_end, len(rendered.parts) - 1)
         shared = max((end for end in self.marks if end <= reach), default=0)
         newest = len(rendered.parts) if self.goes_on and self.history_ttl else rendered.closing_turn
-        return [
-            Rate.NEVER
-            if part.section != "messages" or position < shared
-            else Rate.TASK
-            if position < newest
-            else Rate.CALL
-            for position, part in enumerate(rendered.parts)
-        ]
+        return pieces.rates(rendered, shared, newest)
 
     def shared_positions(self) -> list[int]:
         """Of the parts that are taken to be the same for all tasks, and that stand above a breakpoint."""

@@ -47,6 +47,12 @@ class Rendered(NamedTuple):
         return [position for position in range(1, len(is_reply)) if is_reply[position] and not is_reply[position - 1]]
 
     @property
+    def mean_turn(self) -> float:
+        """The tokens that a reply and the answer to it add."""
+        replies = self.replies
+        return (self.tokens - self.tokens_to(replies[0])) / len(replies) if replies else 0
+
+    @property
     def opening_turn_end(self) -> int:
         return next(iter(self.replies), len(self.parts))
 
