@@ -156,6 +156,24 @@ def test_flags_win_over_the_request(tmp_path):
     assert "prefix_tokens: cannot be set" in command(*traffic, "--prefix-tokens", 5).err
 
 
+def test_commands_point_out_a_timestamp(tmp_path):
+    (prompt,) = saved(tmp_path, prompt=f"Be brief.\nCurrent time: 10:00:01\n{POLICY}")
+    for name in ("estimate", "advise"):
+        arguments = [
+            name,
+            "--model",
+            "claude-opus-5",
+            "--calls-per-task",
+            1,
+            "--tasks-per-day",
+            900,
+            "--request",
+            prompt,
+        ]
+        assert "A timestamp in system, line 2" in command(*arguments).out
+        assert "with every call, it costs $" in command(*arguments, "--json").json["notes"][0]
+
+
 def test_a_date_gets_a_figure_at_the_rate_that_is_shown():
     requests = [anthropic(f"Today is 2027-01-0{day}.\n{POLICY}") for day in (1, 2)]
     cost, said = pair(*requests, reported=10_000)

@@ -1,8 +1,9 @@
 import json
+import re
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
+from tests.browser import open_page, serve
 from tests.helpers import open_scenario, page_text
 from tests.request_bodies import POLICY, anthropic, gemini
 
@@ -63,22 +64,27 @@ def test_a_body_without_a_model_asks_for_one(panel):
     assert "should hit" in page_text(menu.set_value("gemini-3.8-flash").run())
 
 
-def paste_page():
-    from cachecost.ui.web import prompt_paste, state
-
-    state.read_address()
-    prompt_paste.draw()
-    state.write_address()
-
-
 def test_a_pasted_prompt_becomes_the_scenario_without_its_text():
-    app = AppTest.from_function(paste_page, default_timeout=60).run()
-    traffic = app.query_params["tasks_per_day"]
-    app.button(key="paste_prompt").click().run()
+    app = open_scenario(model="gpt-6-sol", tasks_per_day=777)
+    app.session_state["prompt_paste_open"] = True
+    app.run()
     assert "is not valid JSON" in page_text(app.text_area[0].set_value('{"messages": [oops').run())
     assert "If it changes with every call, it costs $" in page_text(app.text_area[0].set_value(stamped(1)).run())
     assert "makes up $" not in page_text(app.checkbox[0].uncheck().run())
     app.checkbox[0].check().run()
     link = str(app.button(key="use_prompt").click().run().query_params)
     assert ("Timestamp in system prompt" in link, "claude-opus-5" in link, "Secret" in link) == (True, True, False)
-    assert app.query_params["tasks_per_day"] == traffic
+    assert "777" in link
+
+
+def test_from_a_paste_to_a_bill_in_a_browser(browser):
+    with serve() as server:
+        page = open_page(browser, server.url)
+        page.get_by_role("button", name="Paste a prompt").click()
+        page.get_by_role("textbox", name="Your prompt").fill(stamped(1))
+        page.get_by_role("button", name="Count it", exact=True).click()
+        bill = re.search(r"\$[\d,]+", page.get_by_text("a month at your traffic").inner_text())[0]
+        page.get_by_role("button", name="Use this prompt").click()
+        page.get_by_text(f"you pay {bill}").first.wait_for()
+        page.wait_for_url(re.compile("Timestamp"))
+        assert "Secret" not in page.url

@@ -6,11 +6,11 @@ from typing import Any
 from ...model.analysis.review import Review
 from .. import sources
 from ..render import terminal
-from ..views import calculator
+from ..views import calculator, prompt_text
 from ..views.advice import describe
 from ..views.caveats import caveats, remarks
 from .common import print_json
-from .scenario_arguments import add_scenario, read_workspace
+from .scenario_arguments import add_scenario, read_sources
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,17 +19,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    workspace = read_workspace(options)
+    workspace, prompt = read_sources(options)
     found, period = workspace.review(sources.catalog()), workspace.view.period
     if not options.json:
-        print(terminal.text(calculator.advice_document(found, period)))
+        print(terminal.text(prompt_text.added_to(calculator.advice_document(found, period), prompt)))
         return 0
     whole = {"verdict": calculator.recommendation(found, period).text} | _as_json(found, found.selected)
     if found.product.workloads[0].name:
         whole["workloads"] = [
             {"name": each.name} | _as_json(found, number) for number, each in enumerate(found.product.workloads)
         ]
-    print_json(whole)
+    print_json(whole | {"notes": [*prompt_text.notes(prompt), *whole["notes"]]})
     return 0
 
 

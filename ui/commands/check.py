@@ -65,7 +65,7 @@ def run(options: Namespace) -> int:
                 "before": old,
                 "after": new,
                 "increase": None if rise == math.inf else rise,
-                "notes": prompt_text.notes(prompt) if prompt else [],
+                "notes": prompt_text.notes(prompt),
             }
         )
     else:

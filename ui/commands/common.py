@@ -4,14 +4,14 @@ import json
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from ...model import InputError
 from ...model.catalog.files import read_start
 from ...model.scenario.inputs import Field
-from ..document import Document, Facts, Note, Part
+from ..document import Document
 from ..render import terminal
 from ..sources import CATALOG_VARIABLE
 
@@ -93,13 +93,3 @@ def _tidy(value: Any) -> Any:
 
 def print_document(document: Document) -> None:
     print(terminal.text(document))
-
-
-def print_parts(*parts: Part | str | Iterable[tuple[str, str]]) -> None:
-    print_document(Document([_as_part(part) for part in parts]))
-
-
-def _as_part(part: Any) -> Part:
-    if isinstance(part, str):
-        return Note(part)
-    return part if isinstance(part, Part) else Facts(list(part))

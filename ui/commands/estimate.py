@@ -9,11 +9,11 @@ from ...model.analysis.review import Depth, Review
 from ...model.analysis.uncertainty import Spread
 from .. import sources
 from ..render import terminal
-from ..views import calculator, verdict
+from ..views import calculator, prompt_text, verdict
 from ..views.caveats import caveats
 from ..views.outlook import as_json as outlook_json
 from .common import print_json
-from .scenario_arguments import add_scenario, read_workspace
+from .scenario_arguments import add_scenario, read_sources
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,13 +27,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    workspace = read_workspace(options)
+    workspace, prompt = read_sources(options)
     view, found = workspace.view, workspace.review(sources.catalog(), Depth.DETAILS if options.details else Depth.RANGE)
     if options.json:
         ahead = found.outlook or outlook(found.product, sources.catalog())
-        print_json(_as_json(found, view.period) | outlook_json(ahead, found.loads))
+        whole = _as_json(found, view.period) | outlook_json(ahead, found.loads)
+        print_json(whole | {"notes": [*prompt_text.notes(prompt), *whole["notes"]]})
     else:
-        document = calculator.document(found, view.period, view.title)
+        document = prompt_text.added_to(calculator.document(found, view.period, view.title), prompt)
         print(terminal.text(document if options.details else document._replace(details=())))
     return 0
 

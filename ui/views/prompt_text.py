@@ -46,9 +46,13 @@ def suspect_cost(cost: SuspectCost) -> str:
     return f"{said} Moving it would save nothing."
 
 
-def notes(priced: PricedPrompt) -> list[str]:
+def notes(priced: PricedPrompt | None) -> list[str]:
     """All that a command has to say about its `--request`, as sentences."""
-    return [*_suspect_lines(priced), *(said for _, said in facts(priced))]
+    return [*_suspect_lines(priced), *(said for _, said in facts(priced))] if priced else []
+
+
+def added_to(answer: Document, priced: PricedPrompt | None) -> Document:
+    return answer._replace(parts=[*answer.parts, *parts(priced)]) if priced else answer
 
 
 def parts(priced: PricedPrompt) -> list[Part]:

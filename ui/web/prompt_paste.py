@@ -17,27 +17,17 @@ _NAME = "Your prompt"
 _OPEN = "prompt_paste_open"
 
 
-def draw(*, button: bool = True) -> None:
-    """The dialog while it is open, and a button that opens it."""
-    if button:
-        st.button(
-            "Paste a prompt",
-            key="paste_prompt",
-            on_click=open_dialog,
-            width="stretch",
-            help="Count its tokens, and price it.",
-        )
+def draw(*, button: bool = False) -> None:
+    """The dialog, while it is open."""
     if st.session_state.get(_OPEN):
         _dialog()
 
 
 def open_dialog() -> None:
-    state.touch()
     st.session_state[_OPEN] = True
 
 
 def _close() -> None:
-    state.touch()
     st.session_state[_OPEN] = False
 
 
@@ -52,7 +42,7 @@ def _dialog() -> None:
             show.note(
                 "Paste it, and its blocks become the scenario's prompt. Your traffic and tenants stay as they are."
             )
-            st.button("Count it", on_click=state.touch)  # leaving the box sends its text
+            st.button("Count it")  # leaving the box sends its text
             return
         try:
             _draw_answer(data)
@@ -99,5 +89,6 @@ def _draw_answer(data: bytes) -> None:
 
 def _use(priced: PricedPrompt) -> None:
     state.use(priced.scenario)
+    state.session().notice = state.Notice("The prompt is now the one that you pasted.", offers_undo=True)
     _close()
     st.rerun()

@@ -4,7 +4,7 @@ import streamlit as st
 
 from ...model import InputError
 from ..workspace import View
-from . import show, state
+from . import show
 
 _FIELD = View.fields()["reported_tokens"]
 
@@ -23,7 +23,6 @@ class ReportedSize:
             "The provider's count (tokens)",
             key=self.key,
             persist_state="session",
-            on_change=state.touch,
             placeholder=f"about {estimate:,.0f}",
             autocomplete="off",
             help="The size of the whole prompt in the response's usage, cached tokens included. Estimates are scaled to it.",

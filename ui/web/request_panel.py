@@ -84,7 +84,6 @@ def _menu(label: str, names: dict[str, str], key: str, placeholder: str) -> None
         None,
         names.__getitem__,
         key,
-        on_change=state.touch,
         placeholder=placeholder,
         persist_state="session",
     )
@@ -97,7 +96,6 @@ def _draw_actions(cost: PairCost | None) -> None:
 
 
 def _fill_example() -> None:
-    state.touch()
     if not any(st.session_state.get(name, "").strip() for name in _NAMES):  # a paste can arrive with the click
         st.session_state.update(zip(_NAMES, sources.example_requests(), strict=True))
 

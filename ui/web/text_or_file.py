@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ...readers.requests import MOST_BYTES
-from . import show, state
+from . import show
 
 
 def draw(name: str, placeholder: str, help: str, height: int) -> bytes:
@@ -11,7 +11,6 @@ def draw(name: str, placeholder: str, help: str, height: int) -> bytes:
     uploads = f"{name} uploads"
 
     def forget_file() -> None:
-        state.touch()
         st.session_state[uploads] = st.session_state.get(uploads, 0) + 1  # an uploader is emptied by a new key
 
     text = st.text_area(
@@ -27,7 +26,6 @@ def draw(name: str, placeholder: str, help: str, height: int) -> bytes:
         f"{name} as a file",
         key=f"{name} file {st.session_state.get(uploads, 0)}",
         max_upload_size=MOST_BYTES // 10**6,
-        on_change=state.touch,
         label_visibility="collapsed",
     )
     if file and text.strip():
