@@ -21,11 +21,13 @@ try:
 except InputError as error:
     ratios, problem = [], error.problem
 ranking = rank_models(scenario, current, peers(catalog, current, scenario.priced_on, view.providers), ratios)
-export = partial(models.document, ranking, period, view.title, workspace.link(st.context.url or sources.LOCAL_ADDRESS))
+workload = workspace.workloads[workspace.selected].name if len(workspace.workloads) > 1 else ""
+link = workspace.link(st.context.url or sources.LOCAL_ADDRESS)
+export = partial(models.document, ranking, period, workload, view.title, link)
 
 st.html(model_list.STYLE)
 show.document(
-    models.page(ranking, period, problem),
+    models.page(ranking, period, workload, problem),
     {
         "peers": model_list.draw_peers,
         "bars": partial(model_list.draw_bars, ranking, period),

@@ -235,6 +235,9 @@ def test_a_catalog_of_version_1_opens_whole(tmp_path):
         models:
           gemini-2.5-flash:
             usd_per_mtok: [{input: 0.2, output: 2, read: 0.02}]
+          tuned-flash:
+            like: gemini-2.5-flash-lite
+            usd_per_mtok: [{input: 0.2, output: 2, read: 0.02}]
           kimi-k3.2-flash:
             {caching: automatic, min_tokens: 256, ttls: {5m: {}}, usd_per_mtok: [{input: 1, output: 2, read: 0.1, write: {5m: 1}}]}
           bedrock/gpt-6.2-sol:
@@ -251,7 +254,7 @@ def test_a_catalog_of_version_1_opens_whole(tmp_path):
         """,
     )
     ttls = {model.id: list(model.ttls) for model in catalog}
-    assert ttls["gemini-2.5-flash"] == ttls["vertex/gemini-2.5-flash"] == ["auto"]
+    assert ttls["gemini-2.5-flash"] == ttls["vertex/gemini-2.5-flash"] == ttls["tuned-flash"] == ["auto"]
     assert (ttls["kimi-k3.2-flash"], ttls["bedrock/gpt-6.2-sol"]) == (["5m"], ["30m", "12h"])
     own = catalog["claude-opus-6"]
     assert catalog.identify("us.anthropic.claude-opus-6-v1:0") == catalog.identify("ours/claude-opus-6") == (own, True)

@@ -80,7 +80,7 @@ def test_a_bad_ratio_is_named(text):
 def test_a_smaller_window_is_flagged_and_one_too_small_is_left_out():
     haiku, opus = CATALOG["claude-haiku-4-5"], CATALOG["claude-opus-5"]
     long_task = rank_models(scenario(history_tokens=10_000, calls_per_task=40), opus, [haiku])
-    assert ["summarises sooner" in bar.flags for bar in models.bars(long_task, "month")] == [True, False]
+    assert ["summarises sooner" in bar.remarks for bar in models.bars(long_task, "month")] == [True, False]
     assert rank_models(scenario(prefix_tokens=300_000), opus, [haiku]).too_small == [haiku]
 
 
@@ -118,6 +118,8 @@ def test_a_picked_row_opens_at_its_bill_and_leaves_other_workloads_alone(name):
         each.scenario.as_text() for each in before.workloads[1:]
     ]
     assert "Recommendation" in page_text(app)
+    act(app, "pick_model", name)  # a double click leaves Undo as it was
+    assert app.session_state["session"].previous.scenario.model == before.scenario.model
 
 
 def test_a_typed_ratio_changes_the_bill_and_a_bad_one_changes_nothing():

@@ -20,7 +20,8 @@ def peers(catalog: Catalog, current: Model, day: date, wanted: str) -> list[Mode
         found = catalog.current(day)
     else:
         found = [model for model in catalog if model.provider.lower() in names and model.is_current(day)]
-    return [model for model in found or _shortlist(catalog, current, day) if model is not current]
+        found = found or _shortlist(catalog, current, day)
+    return [model for model in found if model is not current]
 
 
 def providers(catalog: Catalog, day: date) -> list[str]:

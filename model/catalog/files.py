@@ -12,7 +12,7 @@ from ..scenario.inputs import InputError, quoted, suggestion
 from ..scenario.yaml_text import MOST_BYTES, read_mapping
 from .layers import Facts, checked, merged
 from .platforms import Offer, PlatformsFile
-from .schema import Catalog, Hosting, Model
+from .schema import Catalog, Hosting, Model, Ttl
 
 _BUILT_IN = Path(__file__).parents[2] / "pricing"
 _PLATFORMS = _BUILT_IN / "platforms.yaml"
@@ -73,7 +73,9 @@ class _Entries:
                 self._keep(name, _edited(known, layers), path.name)
 
     def hosting(self) -> Hosting:
-        models = {name: checked(self._hosted(name) | {"id": name}, Model, name) for name in self.offers}
+        derived = {name: self._hosted(name) | {"id": name} for name in self.offers}
+        # The user may have removed the only TTL that a platform offers.
+        models = {name: checked(facts, Model, name) for name, facts in derived.items() if facts["ttls"]}
         own = self.models.keys() - self.built_in.keys()
         # The user's own model has one price, wherever it is called; a zone always costs more.
         sold_as_they_are = {
@@ -109,19 +111,17 @@ class _Entries:
         return _edited(facts, self.edits[name])
 
     def _own_layers(self, file: _File, own: Facts, file_name: str, where: str) -> list[Facts]:
-        own = dict(own)
-        first: list[Facts] = []
-        if "like" in own:
-            lender = _named(own.pop("like"), [*self.facts, *self.offers], f"{where}: like")
-            facts = self._hosted(lender) if lender in self.offers else self.facts[lender]
-            borrowed = {key: value for key, value in facts.items() if key not in _NOT_BORROWED}
-            first.append({"without": list(borrowed), **borrowed})
-        if "usd_per_mtok" in own:  # new prices do not inherit the old ones' provenance, and belong in the menus
-            first.append({"without": ["url", "checked_on", "listed"], "source": file_name})
-        layers = _layers(file, own, where)
+        layers = _layers(file, {key: value for key, value in own.items() if key != "like"}, where)
         for layer in layers:
             checked(layer.get("without", []), list[str], f"{where}: without")
-        return first + layers
+        if "usd_per_mtok" in own:  # new prices do not inherit the old ones' provenance, and belong in the menus
+            layers.insert(0, {"without": ["url", "checked_on", "listed"], "source": file_name})
+        if "like" in own:
+            lender = _named(own["like"], [*self.facts, *self.offers], f"{where}: like")
+            facts = self._hosted(lender) if lender in self.offers else self.facts[lender]
+            borrowed = {key: value for key, value in facts.items() if key not in _NOT_BORROWED}
+            layers.insert(0, {"without": list(borrowed), **merged(borrowed, _unused_ttls(borrowed, layers))})
+        return layers
 
 
 def _read(path: Path) -> _File:
@@ -146,22 +146,24 @@ def _sets(key: str, layers: list[Facts]) -> bool:
 
 
 def _edited(known: Facts, layers: list[Facts]) -> Facts:
-    """The user's prices need not cover a built-in cache that they do not use, which is then not offered.
+    return merged(known, _unused_ttls(known, layers), *layers)
+
+
+def _unused_ttls(known: Facts, layers: list[Facts]) -> Facts:
+    """The user's prices need not cover an inherited cache that they do not use, which this layer then removes.
 
     That is a rented cache, or any TTL where the user has listed their own. Elsewhere a missing price is a slip.
     """
-    facts, own = merged(known, *layers), merged(*layers)
-    dated, own_ttls = own.get("usd_per_mtok"), own.get("ttls", {})
-    if not (isinstance(dated, list) and isinstance(own_ttls, dict) and all(isinstance(each, dict) for each in dated)):
-        return facts  # no new prices, or faulty ones that the schema will name
+    own = merged(*layers)
+    dated = own.get("usd_per_mtok")
+    if not (isinstance(dated, list) and all(isinstance(prices, dict) for prices in dated)):
+        return {}  # no new prices, or faulty ones that the schema will name
 
-    def is_unused(name: str, ttl: Facts) -> bool:
-        if name in own_ttls:
-            return False
-        if ttl.get("stored"):
+    def is_unused(name: str, ttl: Ttl) -> bool:
+        if ttl.stored:
             return not any("storage_per_hour" in prices for prices in dated)
         is_priced = any(isinstance(prices.get("write"), dict) and name in prices["write"] for prices in dated)
-        return bool(own_ttls) and not is_priced and not ttl.get("free_writes")
+        return "ttls" in own and not is_priced and not ttl.free_writes
 
-    unused = [f"ttls.{name}" for name, ttl in known.get("ttls", {}).items() if is_unused(name, ttl)]
-    return merged(facts, {"without": unused})
+    inherited = checked(known.get("ttls", {}), dict[str, Ttl], "ttls")
+    return {"without": [f"ttls.{name}" for name, ttl in inherited.items() if is_unused(name, ttl)]}

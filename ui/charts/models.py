@@ -14,12 +14,16 @@ from .base import colours, finish, money_axis, names_axis
 
 def models_chart(bars: list[Bar], period: Period) -> Chart:
     rows: list[Row] = [
-        {"model": ("▶ " if bar.is_own else "") + printable(bar.name), "kind": KINDS[kind], "order": order, "x": dollars}
+        {"model": _name(bar), "kind": KINDS[kind], "order": order, "x": dollars}
         for bar in bars
         for order, (kind, dollars) in enumerate(bar.dollars.items())
     ]
     kinds = tuple(kind for kind in KINDS if any(kind in bar.dollars for bar in bars))
     return Chart(_spec(period, len(bars), kinds), rows, "The bill on each model, cheapest first.")
+
+
+def _name(bar: Bar) -> str:
+    return printable(f"{bar.name} (yours)" if bar.is_own else bar.name)
 
 
 @cache

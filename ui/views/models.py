@@ -13,7 +13,7 @@ from ..table import Table
 from . import assumptions
 from .advice import describe
 from .caveats import coming_changes, reaches_long_context
-from .phrases import joined, per, sentence_case, shortened
+from .phrases import joined, named, per, sentence_case, shortened
 
 KINDS = {"read": "Cache reads", "write": "Cache writes", "fresh": "Uncached input", "output": "Output"}
 KINDS |= {"storage": "Storage", "pings": "Pings"}
@@ -23,35 +23,38 @@ RATIOS = "Your own token ratios"
 class Bar(NamedTuple):
     model_id: str
     name: str
-    strategy: str
-    flags: str
+    remarks: str  # its strategy, and what to know about its bill
     bill: str
     change: str
     dollars: dict[str, float]  # by kind
     is_own: bool
 
 
-def page(ranking: Ranking, period: Period, problem: str = "") -> Document:
+def page(ranking: Ranking, period: Period, workload: str = "", problem: str = "") -> Document:
     """The page fills the slots `peers`, `bars` and `ratios`. `problem` is why the user's ratios cannot be used."""
-    parts: list[Part] = [verdict(ranking, period), Slot("peers")]
+    parts: list[Part] = [verdict(ranking, period, workload), Slot("peers")]
     if problem:
         parts.append(Note(f"Your token ratios are left out: {problem}", is_warning=True))
     parts += [Slot("bars"), Slot("toolbar"), Facts(_facts(ranking))]
     return Document(parts, [Section(RATIOS, [Slot("ratios")], is_folded=True), _prices(ranking, period)])
 
 
-def document(ranking: Ranking, period: Period, title: str = "", link: str = "") -> Document:
+def document(ranking: Ranking, period: Period, workload: str = "", title: str = "", link: str = "") -> Document:
     """For a card or a file, where the bars are a chart."""
-    rows = [[bar.name, bar.strategy, bar.bill, bar.change] for bar in bars(ranking, period)]
+    rows = [[bar.name, bar.remarks, bar.bill, bar.change] for bar in bars(ranking, period)]
     columns = ["Model", "Strategy", f"Bill a {period}", "Against yours"]
     table = Table("Models", columns, rows, ranking.entries.index(ranking.own), shows_title=False)
     beside = Beside([table, Picture(partial(_chart, ranking, period))])
-    return Document([verdict(ranking, period), beside, Facts(_facts(ranking))], [_prices(ranking, period)], title, link)
+    return Document(
+        [verdict(ranking, period, workload), beside, Facts(_facts(ranking))], [_prices(ranking, period)], title, link
+    )
 
 
-def verdict(ranking: Ranking, period: Period) -> Verdict:
+def verdict(ranking: Ranking, period: Period, workload: str) -> Verdict:
     own, cheapest, count = ranking.own, ranking.entries[0], len(ranking.entries)
     headline = f"{shortened(own.model.name)} costs {per(own.option.result.cost(period), period)}"
+    if workload:
+        headline = f"For {named(workload)}, {headline}"
     if count == 1:
         headline += ", and there is nothing here to compare it with."
     elif ranking.is_level:
@@ -66,7 +69,7 @@ def verdict(ranking: Ranking, period: Period) -> Verdict:
     if cheapest.change and ranking.place > 1:
         cost = money(cheapest.option.result.cost(period), brief=True)
         details.append(
-            f"The cheapest is {shortened(cheapest.model.name)}, at {cost} ({percent(-cheapest.change)} less)."
+            f"The cheapest is {shortened(cheapest.model.name)}, at {cost} ({percent(-_whole(cheapest.change))} less)."
         )
     if len({entry.model.direct_id or entry.model.id for entry in ranking.entries}) > 1:
         details.append("A cheaper model is not an equal one: test it on your own tasks.")
@@ -80,8 +83,7 @@ def bars(ranking: Ranking, period: Period) -> list[Bar]:
         Bar(
             entry.model.id,
             shortened(entry.model.name),
-            sentence_case(describe(entry.option)),
-            _flags(entry, ranking),
+            _remarks(entry, ranking),
             bill,
             _change(entry, ranking),
             {kind: dollars for kind, dollars in each.dollars._asdict().items() if dollars},
@@ -114,13 +116,19 @@ def _change(entry: Entry, ranking: Ranking) -> str:
         return ""
     if not entry.change:
         return Figure("same")
-    return Figure(percent(round(entry.change, 2) or entry.change, signed=True), entry.change)
+    return Figure(percent(_whole(entry.change), signed=True), entry.change)
 
 
-def _flags(entry: Entry, ranking: Ranking) -> str:
+def _whole(share: float) -> float:
+    """In whole percents, unless that would show nothing, or everything."""
+    return share if round(share, 2) in (0, -1) else round(share, 2)
+
+
+def _remarks(entry: Entry, ranking: Ranking) -> str:
     result, wanted = entry.option.result, ranking.as_set_up.plan.scenario
     plan, is_caching = result.plan, result.plan.scenario.caching != "off"
     found = {
+        sentence_case(describe(entry.option)): True,
         f"{amount(entry.scale.ratio)}× the tokens": entry.scale.ratio != 1,
         f"nothing reaches its minimum of {plan.minimum:,} tokens": is_caching and not result.caches_anything,
         "hits are assumed": plan.ttl.best_effort and result.caches_anything and wanted.hit_rate is None,

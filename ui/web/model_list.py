@@ -72,8 +72,8 @@ def pick(model_id: str) -> None:
         raise InputError("model", f"the prompt does not fit {shortened(model.name)}.")
     if scenario.beside and not entry.option.scenario.beside:
         workspace = workspace.with_prefix_shared(False)
-    text, items = models.picked(entry, ranking)
-    state.change_subject(workspace.with_scenario(entry.option.scenario), state.Notice(text, items, offers_undo=True))
+    if (changed := workspace.with_scenario(entry.option.scenario)) != state.current():  # not on a double click's second
+        state.change_subject(changed, state.Notice(*models.picked(entry, ranking), offers_undo=True))
     navigation.go_to("calculator")
 
 
