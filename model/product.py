@@ -40,6 +40,10 @@ class Product(NamedTuple):
         return sum(result.hit_rate * result.per_task.calls * tasks for result, tasks in self.tasks_per("call"))
 
     @property
+    def has_partial_hits(self) -> bool:
+        return any(result.has_partial_hits for result in self.results)
+
+    @property
     def read_share(self) -> float:
         return self.per("call").read_share
 

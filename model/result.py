@@ -80,6 +80,10 @@ class Estimate(NamedTuple):
         return min(1, max(0, gained / (task.all_writes - task.all_reads)))
 
     @property
+    def has_partial_hits(self) -> bool:
+        return abs(self.reuse - self.hit_rate) > 0.005
+
+    @property
     def caches_anything(self) -> bool:
         return any(calls.slices for calls in self.working.calls)
 

@@ -22,9 +22,12 @@ def bills(product: Product, period: Period) -> Table:
     def row(label: str, dollars: float) -> list[str]:
         return [label, money(dollars), percent(dollars / bill.uncached - 1, signed=True) if bill.uncached else ""]
 
+    reads = f"{percent(product.hit_rate)} hits"
+    if product.has_partial_hits:
+        reads = f"{percent(product.read_share)} of tokens read"
     rows = [
         ["Uncached", money(bill.uncached), ""],
-        row(f"Cached, {percent(product.hit_rate)} hits", bill.cached),
+        row(f"Cached, {reads}", bill.cached),
         row("Every call reads", bill.all_reads),
         row("Every call writes (broken prefix)", bill.all_writes),
     ]

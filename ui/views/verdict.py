@@ -2,7 +2,7 @@
 
 import math
 
-from ...model import Block, Estimate, Period, Scenario
+from ...model import Block, Estimate, Period, Product, Scenario
 from ...model.analysis.review import Review
 from ...model.analysis.unknowns import ESTIMATED_TOKENS, Unknown
 from ...model.scenario.units import rounded
@@ -26,7 +26,7 @@ def verdict(found: Review, period: Period) -> Verdict:
     if is_alone and not result.caches_anything:
         return _nothing_cached(result, paid)
     subject = "Caching" if is_alone else f"Across {len(product.results)} workloads, caching"
-    detail = _hits(result) if is_alone else _forecast(product.hit_rate, product.read_share, "Forecast")
+    detail = f"{_reads(product)} {_break_even(result)}" if is_alone else _reads(product)
     if not bill.saving:
         return Verdict(f"{subject} changes nothing: you pay {paid} either way.", detail, is_neutral=True)
     both = f"{money(bill.cached, brief=True)}{likely} instead of {money(bill.uncached, brief=True)}"
@@ -57,20 +57,26 @@ def _nothing_cached(result: Estimate, paid: str) -> Verdict:
     )
 
 
-def _forecast(hit_rate: float, read_share: float, origin: str) -> str:
-    return f"{origin}: {percent(hit_rate)} of calls hit the cache, and {percent(read_share)} of prompt tokens are read from it."
+def _reads(product: Product) -> str:
+    """The hit rate is left out where it flatters, because many hits are partial."""
+    is_set = all(result.plan.scenario.hit_rate is not None for result in product.results)
+    origin, share = "As you set it" if is_set else "Forecast for this traffic", percent(product.read_share)
+    if product.has_partial_hits:
+        return f"{origin}: {share} of prompt tokens are read from the cache."
+    return (
+        f"{origin}: {percent(product.hit_rate)} of calls hit the cache, and {share} of prompt tokens are read from it."
+    )
 
 
-def _hits(result: Estimate) -> str:
-    origin = "Forecast for this traffic" if result.plan.scenario.hit_rate is None else "As you set it"
-    hits, even = _forecast(result.hit_rate, result.read_share, origin), result.break_even
+def _break_even(result: Estimate) -> str:
+    even = result.break_even
     if even.calls is None or even.hit_rate is None:
-        return f"{hits} No hit rate would make it pay."
+        return "No hit rate would make it pay."
     if not even.hit_rate:
-        return f"{hits} Writes cost no extra, so any hit is a gain."
-    if abs(result.reuse - result.hit_rate) > 0.005:
-        return f"{hits} It breaks even when {percent(even.hit_rate)} of the reusable tokens are read; here {percent(result.reuse)} are."
-    return f"{hits} Break-even is {percent(even.hit_rate)} hits, or {counted(even.calls, 'call')} per write."
+        return "Writes cost no extra, so any hit is a gain."
+    if result.has_partial_hits:
+        return f"That is {percent(result.reuse)} of those that can be; break-even is {percent(even.hit_rate)}."
+    return f"Break-even is {percent(even.hit_rate)} hits, or {counted(even.calls, 'call')} per write."
 
 
 def worth_measuring(found: Review) -> str:
