@@ -1,9 +1,16 @@
-"""Slider release to new verdict, and to everything drawn, beside a bare Streamlit app in the same browser."""
+"""How soon the page follows a slider, beside a bare Streamlit app in the same browser.
+
+Times are taken inside the page, up to the end of the browser's next painted frame.
+- Moving: from a pointer's move to a new stop, to the last change of verdict, table or chart. The pointer has rested on
+  the slider for a second, so its frames are there.
+- Released: from letting go straight after a move, to the last change in the page's main area.
+- Tracks: from letting go until every slider on show has its track again. They are priced once the page is at rest.
+"""
 
 from pathlib import Path
 from statistics import median
 
-from tests.browser import chromium, drag, open_page, serve
+from tests.browser import chromium, open_page, point_at, serve, track
 
 ROUNDS, DRAGS = 3, 7
 LARGEST = "model=gpt-5.5&prefix_tokens=500000&history_tokens=40&calls_per_task=10000&tasks_per_day=1e9&prefixes=1e9&pause_share=0.1"
@@ -11,6 +18,7 @@ CODING = "model=claude-opus-5&prefix_tokens=18k&history_tokens=1200&calls_per_ta
 CASES = {
     "Calculator": ("", "prefix_tokens"),
     "Calculator, coding agent, chart by traffic": (f"?{CODING}&tasks_per_day=30&axis=tasks_per_day", "tasks_per_day"),
+    "Calculator, two ranges": (f"?{CODING}&tasks_per_day=200..500&calls_per_task=20..60", "prefix_tokens"),
     "Calculator, largest inputs": (f"?{LARGEST}", "prefix_tokens"),
     "Calculator, largest inputs on a timeline": (
         f"?{LARGEST}&model=claude-opus-5&burst_every=1m&fan_out=100k&prefixes=1k&tasks_per_day=30",
@@ -21,53 +29,94 @@ CASES = {
     "Models": ("models", "prefix_tokens"),
 }
 
-# Times are taken inside the page, from pointerup to the frame after each change.
-_WATCH = """answer => {
-  const main = document.querySelector('[data-testid=stMain]'), text = () => main.querySelector(answer)?.textContent;
-  document.addEventListener('pointerup', () => { window.times = {start: performance.now(), was: text()} }, true);
-  // A grid keeps a hidden copy of its cells inside its canvas, for screen readers, and fills it late.
-  const unseen = change => ['data-stale', 'class'].includes(change.attributeName)
-    || (change.target.closest ? change.target : change.target.parentElement)?.closest('canvas');
-  new MutationObserver(changes => {
-    const times = window.times;
-    if (!times || changes.every(unseen)) return;
-    const changed = text() !== times.was;
-    requestAnimationFrame(() => {
-      times.drawn = performance.now() - times.start;
-      if (changed) times.verdict ??= times.drawn;
-    });
-  }).observe(main, {subtree: true, childList: true, characterData: true, attributes: true});
+_WATCH = """() => {
+  const main = document.querySelector('[data-testid=stMain]');
+  for (const type of ['pointerup', 'pointermove']) {
+    addEventListener(type, () => { window.times = {start: performance.now(), drawn: 0} }, true);
+  }
+  const afterPaint = done => requestAnimationFrame(() => {
+    const {port1, port2} = new MessageChannel();
+    port1.onmessage = done;
+    port2.postMessage(0);
+  });
+  const note = () => { const times = window.times; times && afterPaint(() => times.drawn = performance.now() - times.start) };
+  const unseen = ({attributeName, target}) => ['data-stale', 'class'].includes(attributeName) || target.closest?.('.st-key-bridge');
+  new MutationObserver(changes => changes.every(unseen) || note())
+    .observe(main, {subtree: true, childList: true, characterData: true, attributes: true});
+  // The page may already show the last frame, and have nothing to change. It still has to finish its run.
+  new MutationObserver(note).observe(document.querySelector('[data-testid=stSidebar] .cc-region') ?? main, {subtree: true, attributeFilter: ['value']});
 }"""
-_SETTLED = """() => window.times?.verdict && performance.now() - times.start - times.drawn > 350
-  && document.querySelector('[data-test-script-state=notRunning]') && times"""
+_QUIET = "ms => times.drawn && performance.now() - times.start - times.drawn > ms && times.drawn"
+_AT_REST = "() => document.querySelector('[data-test-script-state=notRunning]') && (" + _QUIET + ")(350)"
+_TRACKS = """() => [...document.querySelectorAll('.cc-slider.pending:not(.off)')].every(slider => !slider.checkVisibility())
+  && performance.now() - times.start"""
 
 
-def measure(browser, url, slider, answer, first_drag):
+def _share(number):
+    return 0.32 + number * 0.382 % 1 * 0.4
+
+
+def _opened(browser, url, ready):
     page = open_page(browser, url)
-    page.wait_for_selector(answer)
-    page.wait_for_selector(slider)
-    page.wait_for_timeout(2000)
-    page.evaluate(_WATCH, answer)
-    found = []
+    page.set_default_timeout(180_000)
+    page.wait_for_selector(ready)
+    page.wait_for_timeout(3000)
+    page.evaluate(_WATCH)
+    return page
+
+
+def measure_bare(browser, url, first_drag):
+    page, found = _opened(browser, url, "[data-testid=stMetricValue]"), []
     for number in range(first_drag, first_drag + DRAGS + 1):
-        drag(page, page.locator(slider), 0.32 + number * 0.382 % 1 * 0.5)
-        found.append(page.wait_for_function(_SETTLED, polling=100).json_value())
+        point_at(page, page.locator("div:has(> div > input[type=range])"), 0.5)
+        page.mouse.down()
+        point_at(page, page.locator("[data-testid=stSlider] [role=group]"), _share(number), steps=3)
+        page.wait_for_timeout(60)
+        page.mouse.up()
+        found.append({"released": page.wait_for_function(_AT_REST, polling=100).json_value()})
     page.context.close()
     return found[1:]  # the first drag warms up
 
 
-def main(only=""):
+def measure(browser, url, name, first_drag):
+    page, found = _opened(browser, url, ".cc-verdict"), []
+    is_live = page.locator(".st-key-live").count()
+    for number in range(first_drag, first_drag + DRAGS + 1):
+        times = {}
+        point_at(page, track(page, name), _share(number) - 0.1)
+        page.wait_for_timeout(1000)
+        page.mouse.down()
+        page.wait_for_timeout(40)
+        point_at(page, track(page, name), _share(number))
+        page.wait_for_timeout(100)  # less than the rest after which a slider counts as set
+        if is_live:
+            times["moving"] = page.evaluate("times.drawn") or float("inf")
+        point_at(page, track(page, name), _share(number) + 0.05)
+        page.mouse.up()
+        times["released"] = page.wait_for_function(_AT_REST, polling=100).json_value()
+        if number == first_drag + DRAGS:
+            times["tracks"] = page.wait_for_function(_TRACKS, polling=50).json_value()
+        found.append(times)
+    page.context.close()
+    return found[1:]
+
+
+def main(only="", rounds=ROUNDS):
     cases = {name: case for name, case in CASES.items() if only in name}
     samples = {name: [] for name in ["Bare app", *cases]}
     with serve() as ours, serve(Path(__file__).parent / "bare" / "app.py") as bare, chromium() as browser:
-        for first in range(0, ROUNDS * (DRAGS + 1), DRAGS + 1):
-            samples["Bare app"] += measure(
-                browser, bare.url, "[data-testid=stSlider]", "[data-testid=stMetricValue]", first
-            )
+        for first in range(0, int(rounds) * (DRAGS + 1), DRAGS + 1):
+            samples["Bare app"] += measure_bare(browser, bare.url, first)
             for name, (path, slider) in cases.items():
-                samples[name] += measure(browser, ours.url + path, f".st-key-slider_{slider}", ".cc-verdict", first)
-    peer = median(times["verdict"] for times in samples["Bare app"])
-    print("| Page | To verdict | × bare | To everything drawn | × bare |\n|---|---:|---:|---:|---:|")
-    for name, found in samples.items():
-        verdict, drawn = (median(times[key] for times in found) for key in ("verdict", "drawn"))
-        print(f"| {name} | {verdict:.0f} ms | {verdict / peer:.2f} | {drawn:.0f} ms | {drawn / peer:.2f} |")
+                samples[name] += measure(browser, ours.url + path, slider, first)
+
+    def middle(name, key):
+        values = [times[key] for times in samples[name] if key in times]
+        return median(values) if values else None
+
+    peer = middle("Bare app", "released")
+    print("| Page | Moving | × bare | Released | × bare | Tracks |\n|---|---:|---:|---:|---:|---:|")
+    for name in samples:
+        moving, released, tracks = (middle(name, key) for key in ("moving", "released", "tracks"))
+        cells = [f"{ms:.0f} ms | {ms / peer:.2f}" if ms else "– | –" for ms in (moving, released)]
+        print(f"| {name} | {' | '.join(cells)} | {f'{tracks / 1000:.1f} s' if tracks else '–'} |")

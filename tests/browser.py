@@ -86,13 +86,11 @@ def open_page(browser, url, width=1440, height=900, **options):
     return page
 
 
-def drag(page, slider, share):
-    """Moves a slider's thumb to this share of its track, and lets go."""
-    thumb = slider.locator("div:has(> div > input[type=range])").bounding_box()
-    track = slider.locator("[role=group]").bounding_box()
-    y = thumb["y"] + thumb["height"] / 2
-    page.mouse.move(thumb["x"] + thumb["width"] / 2, y)
-    page.mouse.down()
-    page.mouse.move(track["x"] + track["width"] * share, y, steps=3)
-    page.wait_for_timeout(60)
-    page.mouse.up()
+def track(page, name):
+    return page.locator(f".cc-slider[data-name={name}] .cc-track")
+
+
+def point_at(page, element, share, **options):
+    """Moves the mouse to this share of an element's width."""
+    box = element.bounding_box()
+    page.mouse.move(box["x"] + box["width"] * share, box["y"] + box["height"] / 2, **options)

@@ -68,6 +68,10 @@ class Beside(NamedTuple):
     """Parts that stand side by side where there is room."""
 
     parts: "Sequence[Part]"
+    widths: Sequence[float] = ()  # their shares of the room; equal if not given
+
+    def sides(self) -> "list[tuple[Part, float]]":
+        return list(zip(self.parts, self.widths or [1] * len(self.parts), strict=True))
 
 
 class Stack(NamedTuple):
@@ -99,6 +103,11 @@ class Document(NamedTuple):
     details: Sequence[Section] = ()
     title: str = ""
     link: str = ""
+
+
+def is_blank(part: Part) -> bool:
+    """In a file, which has no controls."""
+    return all(isinstance(leaf, Slot) for leaf in leaves([part]))
 
 
 def leaves(parts: Sequence[Part]) -> Iterator[Leaf]:

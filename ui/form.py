@@ -93,6 +93,7 @@ class Group(NamedTuple):
     controls: "Sequence[Control]"
     is_folded: bool = False
     changes: int = 0  # how many of its inputs are not at their defaults
+    hint: Hint | None = None  # beside the title
 
 
 Control: TypeAlias = Box | Choice | Menu | Switch | Hint | Group

@@ -192,4 +192,4 @@ def _spec(axis: Axis, title: str, period: Period, names: tuple[str, ...], tints:
         label("now", fontWeight="bold", **beside).encode(x, y=top),
         rows_of("hover").mark_rule(strokeWidth=28, opacity=0).encode(x, tooltip=tooltip),
     ]
-    return finish(alt.layer(*layers), 340)
+    return finish(alt.layer(*layers), 310)

@@ -3,10 +3,11 @@
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from typing import NamedTuple
 
 from .. import palette
-from ..document import Beside, Code, Facts, Note, Part, Picture, Quotes, Slot, Stack, Verdict, leaves
+from ..document import Beside, Code, Facts, Note, Part, Picture, Quotes, Stack, Verdict, is_blank
 from ..table import Table, printable
 from .lettering import MONOSPACED_EM, width_of, wrapped
 
@@ -58,7 +59,7 @@ class Sheet:
 
     def stack(self, parts: Sequence[Part], area: Area) -> float:
         gap, height = self.size * 0.95, 0.0
-        for part in _drawn(parts):
+        for part in filterfalse(is_blank, parts):
             height += self.part(part, area.inset(0, height)) + gap
         return max(0, height - gap)
 
@@ -82,10 +83,16 @@ class Sheet:
             case Stack():
                 return self.stack(part.parts, area)
             case Beside():
-                sides, gap = _drawn(part.parts), self.size * 2.2
-                step = (area.width + gap) / len(sides)
-                return max(self.part(side, Area(area.x + n * step, area.y, step - gap)) for n, side in enumerate(sides))
+                return self.beside([(side, width) for side, width in part.sides() if not is_blank(side)], area)
         return 0
+
+    def beside(self, sides: Sequence[tuple[Part, float]], area: Area) -> float:
+        gap, x, height = self.size * 2, area.x, 0.0
+        unit = (area.width - gap * (len(sides) - 1)) / sum(width for _, width in sides)
+        for side, width in sides:
+            height = max(height, self.part(side, Area(x, area.y, width * unit)))
+            x += width * unit + gap
+        return height
 
     def text(
         self, text: str, area: Area, scale: float = 1, fill: str = INK, *, bold: bool = False, most_lines: int = 6
@@ -164,10 +171,6 @@ class Sheet:
             height += tallest
             self.boxes.append(Box(area.inset(0, height - 1), 1, RULE))
         return height
-
-
-def _drawn(parts: Sequence[Part]) -> list[Part]:
-    return [part for part in parts if any(not isinstance(leaf, Slot) for leaf in leaves([part]))]
 
 
 def _column_widths(table: Table, size: float, room: float) -> list[float]:

@@ -10,8 +10,11 @@ const paintedParts = new WeakMap();
 // `frame` lists, for each kind of part, the pieces of text that it is made of. Without one, the parts go back to what
 // they were. A part that the frame lacks is dimmed, since it belongs to another value.
 function showFrame(root, frame, pieces) {
-  const seen = {};
-  for (const part of root.querySelectorAll("[data-part]")) {
+  const seen = {}, parts = [...root.querySelectorAll("[data-part]")];
+  // While frames are shown no part shrinks, or the table would hop each time a sentence took a line less.
+  const heights = parts.map(part => frame ? `${part.getBoundingClientRect().height}px` : "");
+  parts.forEach((part, number) => { part.style.minHeight = heights[number]; });
+  for (const part of parts) {
     const kind = part.dataset.part, wanted = frame?.[kind]?.[seen[kind] = (seen[kind] ?? -1) + 1];
     if (!paintedParts.has(part)) paintedParts.set(part, {own: {}, shown: {}});
     const {own, shown} = paintedParts.get(part);

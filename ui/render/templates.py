@@ -7,7 +7,7 @@ from typing import Any
 import jinja2
 import msgspec
 
-from ..document import Code, Leaf, Note, Slot, Verdict, leaves
+from ..document import Code, Leaf, Note, Verdict, is_blank
 from ..table import Table, printable
 from .chart_style import styled
 
@@ -44,7 +44,7 @@ _ENVIRONMENT.policies |= {"json.dumps_function": to_json, "json.dumps_kwargs": {
 _ENVIRONMENT.filters |= {"printable": printable, "styled": styled, "part_name": part_name}
 _ENVIRONMENT.filters["kind"] = lambda part: type(part).__name__
 _ENVIRONMENT.tests["numeric_in"] = lambda column, table: table.is_numeric(column)
-_ENVIRONMENT.tests["blank"] = lambda part: all(isinstance(leaf, Slot) for leaf in leaves([part]))
+_ENVIRONMENT.tests["blank"] = is_blank
 
 
 def template(path: str) -> jinja2.Template:

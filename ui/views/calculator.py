@@ -34,7 +34,8 @@ def answer(found: Review, period: Period) -> list[Part]:
     picture: list[Part] = [Picture(partial(_workloads_chart, found, period))]
     if len(found.product.results) == 1:
         picture = [Slot("axis"), Picture(partial(_break_even_chart, found, period))]
-    parts.append(Beside([Stack([Slot("period"), *tables, Slot("toolbar")]), Stack(picture)]))
+    widths = (5, 6) if len(found.product.results) == 1 else (3, 2)
+    parts.append(Beside([Stack([Slot("period"), *tables, Slot("toolbar")]), Stack(picture)], widths))
     return [*parts, *map(Note, notes(found)), Facts(facts(found))]
 
 

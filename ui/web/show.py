@@ -56,10 +56,11 @@ def _is_markup(part: Part) -> bool:
 def _with_widgets(part: Part, slots: Slots, under: str) -> None:
     match part:
         case Beside() if isinstance(part.parts[-1], Slot):  # buttons take only the room that they need
-            with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 parts(part.parts, slots, under)
         case Beside():
-            for column, side in zip(st.columns(len(part.parts), gap="large"), part.parts, strict=True):
+            columns = st.columns([width for _, width in part.sides()], gap="medium")
+            for column, side in zip(columns, part.parts, strict=True):
                 with column:
                     parts([side], slots, under)
         case Stack():

@@ -6,6 +6,7 @@ import streamlit as st
 
 from ...model import InputError, Model
 from ...model.cache.traffic import Task
+from ...model.scenario.scenario import SHORT_PROMPT
 from ...model.scenario.units import show_duration, show_share
 from .. import sliders, sources
 from ..figures import counted
@@ -17,7 +18,7 @@ from ..views.phrases import sentence_case, ttl_label
 from . import bridge, live, prompt_paste, show, sidebar_folds, sidebar_workloads, state
 from .form import Form
 
-_PASTE = Button("Paste a prompt to count it", "paste_prompt")
+_PASTE = Button("Paste a prompt", "paste_prompt")
 _LENGTHS = Label("lengths", "Their lengths", "Whether every task has that many calls, or that is only the mean.")
 _HIT_SOURCE = Label(
     "hit_source",
@@ -34,7 +35,7 @@ def draw(unused: Collection[str], error: InputError | None) -> None:
     main = [
         *sidebar_workloads.controls(form),
         _models(form, model),
-        Group("Tokens in each call", list(_prompt(form))),
+        Group("Tokens in each call", list(_prompt(form)), hint=Hint("", [_PASTE])),
         Group("Traffic", list(_traffic(form))),
         Group("Cache", list(_cache(form, model))),
     ]
@@ -64,12 +65,11 @@ def _models(form: Form, model: Model | None) -> Menu:
 def _prompt(form: Form) -> Iterator[Control]:
     if blocks := form.scenario.blocks:
         size = f"{sum(block.tokens for block in blocks):,} tokens in {counted(len(blocks), 'block')}"
-        yield Hint(f"The prompt is {size}.", [Button("Edit the blocks", "go", "layout"), _PASTE])
-    else:
-        yield form.slider("prefix_tokens")
-        yield Hint("", [_PASTE])
-        yield form.slider("volatile_tokens")
-    yield from map(form.slider, ("history_tokens", "output_tokens"))
+        yield Hint(f"The prompt is {size}.", [Button("Edit the blocks", "go", "layout")])
+    for name in ("prefix_tokens", "volatile_tokens", "history_tokens", "output_tokens"):
+        if not (blocks and name in SHORT_PROMPT):
+            slider = form.slider(name)
+            yield slider._replace(label=slider.label._replace(unit=""))  # the heading has it
 
 
 def _traffic(form: Form) -> Iterator[Control]:

@@ -37,11 +37,11 @@ def controls(form: Form) -> Iterator[Control]:
     name, refusal = form.refused.get(_NAME.name, (selected.name, ""))
     add = [Button("Add a copy", "copy_workload")] if has_room else []
     yield Group(
-        "Workloads",
+        "Workloads" if has_room else f"Workloads, at most {MOST_WORKLOADS}",
         [
             Menu(_SELECTED, {"": names}, str(workspace.selected), "select_workload"),
             Box(_NAME, str(name), refusal=refusal, is_wide=True, action="name_workload"),
             Switch(_SHARES, selected.shares_prefix, action="share_prefix"),
-            Hint("" if has_room else f"{MOST_WORKLOADS} is the most.", [*add, Button("Remove", "remove_workload")]),
         ],
+        hint=Hint("", [*add, Button("Remove", "remove_workload")]),
     )
