@@ -131,6 +131,18 @@ def test_a_typed_ratio_changes_the_bill_and_a_bad_one_changes_nothing():
     assert "Your token ratios are left out" in page_text(app)
 
 
+def test_a_tie_is_not_called_a_win():
+    others = [CATALOG["bedrock/claude-opus-5"], CATALOG["bedrock-gov/claude-opus-5"]]
+    headlines = [
+        models.verdict(rank_models(scenario(), CATALOG["claude-opus-5"], some), "day", "").headline
+        for some in (others, others[:1])
+    ]
+    assert [text.partition(", ")[2] for text in headlines] == [
+        "the joint cheapest of these 3.",
+        "the same as the other here.",
+    ]
+
+
 def test_the_comparison_can_be_exported():
     ranking = rank_models(scenario(hit_rate=1), CATALOG["claude-opus-5"], [CATALOG["claude-sonnet-5"]])
     text = files.render(models.document(ranking, "day"), "md").decode().replace("\\", "")

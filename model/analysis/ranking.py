@@ -35,8 +35,9 @@ class Ranking(NamedTuple):
         return 1 + sum(entry.option.cost < self.own.option.cost for entry in self.entries)
 
     @property
-    def is_level(self) -> bool:
-        return self.entries[0].option.cost == self.entries[-1].option.cost
+    def ties(self) -> int:
+        """How many other models cost the same as the user's."""
+        return sum(entry.option.cost == self.own.option.cost for entry in self.entries) - 1
 
     def by_other_tokenizer(self) -> dict[str, list[Entry]]:
         """In an order that does not depend on the bills, so that it stays put while ratios are entered."""

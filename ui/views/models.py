@@ -57,10 +57,11 @@ def verdict(ranking: Ranking, period: Period, workload: str) -> Verdict:
         headline = f"For {named(workload)}, {headline}"
     if count == 1:
         headline += ", and there is nothing here to compare it with."
-    elif ranking.is_level:
+    elif ranking.ties == count - 1:
         headline += f", the same as the {'other' if count == 2 else 'others'} here."
     else:
-        headline += f", the {ordinal(ranking.place) + ' ' if ranking.place > 1 else ''}cheapest of these {count}."
+        place = joined({"joint": ranking.ties, ordinal(ranking.place): ranking.place > 1, "cheapest": True}, " ")
+        headline += f", the {place} of these {count}."
     details = []
     if own.option.result is not ranking.as_set_up:
         details.append(
@@ -93,10 +94,11 @@ def bars(ranking: Ranking, period: Period) -> list[Bar]:
     ]
 
 
-def picked(entry: Entry, ranking: Ranking) -> tuple[str, list[str]]:
+def picked(entry: Entry, ranking: Ranking) -> str:
     """What opening a row changed."""
     before, after = ranking.as_set_up.plan.scenario, entry.option.scenario
     changes = {
+        f"This is {shortened(entry.model.name)}, with {describe(entry.option)}.": True,
         f"Token counts are {amount(entry.scale.ratio)} times yours, for this model's tokenizer.": entry.scale.ratio
         != 1,
         "Its prefix is no longer shared with the other workloads.": before.beside and not after.beside,
@@ -105,8 +107,7 @@ def picked(entry: Entry, ranking: Ranking) -> tuple[str, list[str]]:
         "It has no batch price.": before.batch and not after.batch,
         "It has no regional price.": before.regional and not after.regional,
     }
-    text = f"This is {shortened(entry.model.name)}, with {describe(entry.option)}."
-    return text, [change for change, applies in changes.items() if applies]
+    return joined(changes, " ")
 
 
 def _change(entry: Entry, ranking: Ranking) -> str:

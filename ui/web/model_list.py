@@ -73,7 +73,7 @@ def pick(model_id: str) -> None:
     if scenario.beside and not entry.option.scenario.beside:
         workspace = workspace.with_prefix_shared(False)
     if (changed := workspace.with_scenario(entry.option.scenario)) != state.current():  # not on a double click's second
-        state.change_subject(changed, state.Notice(*models.picked(entry, ranking), offers_undo=True))
+        state.change_subject(changed, state.Notice(models.picked(entry, ranking), offers_undo=True))
     navigation.go_to("calculator")
 
 
