@@ -3,94 +3,123 @@
 import math
 import re
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import UTC, datetime
-from functools import lru_cache, partial
+from functools import lru_cache
 
+import numpy as np
+
+from ..model.audit.log import Floats
 from ..model.scenario.units import DAY
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*|[1-9]\d?(,\d\d)+,\d{3}")
 _THREE_DECIMALS = re.compile(r"(0|\d{4,})[.,]000")
-_DAY_AND_MONTH = re.compile(r"(\d\d?)([/.-])(\d\d?)\2\d\d(\d\d)?\b")
-_NOTHING = ("", "-", "–", "—", "null", "none", "n/a", "na", "nan")
+_DAY_AND_MONTH = re.compile(
+    r"(?:[A-Za-z]{3,9},? )?(?P<first>\d\d?)(?P<mark>[/.-])(?P<second>\d\d?)(?P=mark)(?P<year>\d{4}|\d\d)(?!\d)"
+)
+_DECIMAL_COMMA = re.compile(r"\d,(\d\d?|\d{4,})(?![\d,.])|(?<!\d)0,\d")
+_NOTHING = ("", "-", "–", "—", "null", "none", "n/a", "na", "nan", "undefined")
 _SPREADSHEET_EPOCH = 25_569  # days from its day 0 to 1970
-_EARLIEST, _LATEST = 1.4e9, 4.2e9
+EARLIEST, LATEST = 1.4e9, 4.2e9
+MOST_TOKENS = 1e13
 
 
-def dollars(text: str) -> float:
-    """NaN if the cell is empty. The last point or comma is the decimal one."""
+def dollars(text: str, decimal_comma: bool = False) -> float:
+    """NaN if the cell is empty. The last point or comma is the decimal one, unless it groups thousands: $1,234."""
     text = re.sub(r"[\s'’$]|usd|us", "", text.lower()).replace("−", "-")
     if text in _NOTHING:
         return math.nan
     if text.startswith("(") or text.endswith("-"):
         text = "-" + text.strip("()-")
+    if (grouped := _GROUPED.fullmatch(text.lstrip("-"))) and (grouped[1] == ".") == decimal_comma:
+        text = re.sub("[.,]", "", text)
     value = float(re.sub(r"[.,](?=.*[.,])", "", text).replace(",", "."))
     if not math.isfinite(value):
         raise ValueError
     return value
 
 
-def count_reader(sample: Iterable[str]) -> Callable[[str], float]:
-    """A count is whole, so 1.234 and 1,234 are grouped digits, unless a cell such as 1200.000 shows three decimals."""
-    return partial(_count, has_decimals=any(map(_THREE_DECIMALS.fullmatch, sample)))
+def has_decimal_comma(amounts: Iterable[str]) -> bool:
+    return any(map(_DECIMAL_COMMA.search, amounts))
 
 
-def _count(text: str, has_decimals: bool) -> float:
-    if text.isdigit() and len(text) < 14:
+def has_three_decimals(counts: Iterable[str]) -> bool:
+    return any(map(_THREE_DECIMALS.fullmatch, counts))
+
+
+def count(text: str, has_decimals: bool = False) -> float:
+    """NaN if the cell is empty.
+
+    A count is whole, so 1.234 and 1,234 are grouped digits, unless a cell such as 1200.000 shows three decimals.
+    """
+    if text.isdecimal() and len(text) < 14:
         return int(text)
     text = re.sub(r"[\s'’]", "", text)
-    value = int(re.sub("[.,]", "", text)) if _GROUPED.fullmatch(text) and not has_decimals else dollars(text)
-    if math.isnan(value):
-        return 0
-    if not 0 <= value < 1e13 or value % 1:
+    if has_decimals:
+        text = re.sub("[.,]000$", "", text)
+    value = int(re.sub("[.,]", "", text)) if _GROUPED.fullmatch(text) else dollars(text)
+    if value < 0 or value >= MOST_TOKENS or value % 1 > 0:
         raise ValueError
     return value
 
 
-def day_comes_first(cells: Iterable[str]) -> bool | str:
-    """For dates such as 01/02/2027, as the whole column shows it. If it does not, the first such cell."""
-    ambiguous = ""
-    for cell in cells:
-        if match := _DAY_AND_MONTH.search(cell) if not cell[:4].isdigit() else None:
-            first, second = int(match[1]), int(match[3])
-            if max(first, second) > 12 or match[2] == ".":
-                return second <= 12
-            if first != second:
-                ambiguous = ambiguous or cell
-    return ambiguous or False
+def day_comes_first(cell: str) -> bool | None:
+    """For a date such as 13/02/2027. None if it could be either, or is no such date."""
+    if match := _DAY_AND_MONTH.match(cell):
+        first, second = int(match["first"]), int(match["second"])
+        if max(first, second) > 12 or match["mark"] == ".":
+            return second <= 12
+    return None
+
+
+def is_ambiguous_date(cell: str) -> bool:
+    match = _DAY_AND_MONTH.match(cell)
+    return bool(match and day_comes_first(cell) is None and int(match["first"]) != int(match["second"]))
 
 
 def seconds(value: str | float | None, day_first: bool = False) -> float:
     """Since 1970; a time without a zone is UTC. NaN if the value is empty or zero."""
-    if isinstance(value, str):
-        try:
-            moment = datetime.fromisoformat(value) if value[4:5] == "-" else None
-        except ValueError:
-            moment = None
-        if moment is None and not re.fullmatch(r"20\d\d[01]\d[0-3]\d", value):
-            try:
-                return seconds(dollars(value))
-            except ValueError:
-                pass
-        moment = moment or _spelled_out(value, day_first and not value[:4].isdigit())
-        value = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
-    elif not value or math.isnan(value):
-        return math.nan
-    elif value < 100_000:
-        value = round((value - _SPREADSHEET_EPOCH) * DAY, 3)
+    if not isinstance(value, str):
+        moment = float(epoch_seconds(np.array([value], np.float64))[0])
+    elif match := _DAY_AND_MONTH.match(value):
+        day, month = (match["first"], match["second"]) if day_first else (match["second"], match["first"])
+        year = match["year"] if len(match["year"]) == 4 else f"20{match['year']}"
+        moment = _written(f"{year}-{month:0>2}-{day:0>2} {value[match.end() :].strip(' ,T')}".strip())
+    elif value[4:5] == "-" or re.fullmatch(r"20\d\d[01]\d[0-3]\d", value):
+        moment = _written(value)
     else:
-        value = next((value / scale for scale in (1, 1e3, 1e6) if value / scale < _LATEST), value / 1e9)
-    if not _EARLIEST < value < _LATEST:
+        try:
+            number = dollars(value)
+        except ValueError:
+            moment = _written(value)
+        else:
+            return seconds(number)
+    if moment <= EARLIEST or moment >= LATEST:
         raise ValueError("its time is not between 2014 and 2103")
-    return value
+    return moment
+
+
+def epoch_seconds(numbers: Floats) -> Floats:
+    """From a spreadsheet's days, or from seconds or thousandths, millionths or billionths of them. Zero is no time."""
+    days = np.round((np.clip(numbers, 0, 100_000) - _SPREADSHEET_EPOCH) * DAY, 3)
+    scale = 1000.0 ** np.searchsorted([LATEST, LATEST * 1e3, LATEST * 1e6], numbers, side="right")
+    return np.where(numbers == 0, np.nan, np.where(numbers < 100_000, days, numbers / scale))
 
 
 @lru_cache(maxsize=1024)
-def _spelled_out(text: str, day_first: bool) -> datetime:
+def _written(text: str) -> float:
+    try:
+        moment = datetime.fromisoformat(text.removesuffix(" UTC"))
+    except ValueError:
+        moment = _spelled_out(text)
+    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+
+
+def _spelled_out(text: str) -> datetime:
     from dateutil import parser  # slow to import, and ISO times do without it
 
     with warnings.catch_warnings(action="error"):  # it only warns of a zone that it does not know
         try:
-            return parser.parse(text[:80], dayfirst=day_first, default=datetime(1, 1, 1))
+            return parser.parse(text[:80], default=datetime(1, 1, 1))
         except (ArithmeticError, Warning) as error:
             raise ValueError(str(error)) from None

@@ -1,17 +1,20 @@
 """Claude Code logs. They run to gigabytes, so the parser builds only the few fields that are needed."""
 
+import math
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 import msgspec
 
-from ..model.audit.log import Reading
-from .calls import Call
-from .usage_objects import Usage, call_of, side_calls
+from ..model.audit.log import Role
+from .drafts import ROLE
+from .flat import Lists, Row, flatten
+from .records import Records
 
+FORMAT = "Claude Code"
 _LONGEST_WAIT = 600  # seconds from a request to its first block
-_TYPES_WITHOUT_SESSION = frozenset(("assistant", "user", "progress", "summary", "file-history-snapshot"))
+_WITHOUT_MESSAGE = ("summary", "file-history-snapshot", "stream_event")
 _MANY_OPEN = 50
 _Moment = Annotated[datetime, msgspec.Meta(tz=True)] | None
 
@@ -36,11 +39,41 @@ class _Progress(msgspec.Struct, gc=False):
 class Line(_Entry, gc=False):
     isSidechain: bool | None = None
     sessionId: str | None = None
+    cwd: str | None = None
     data: _Progress | None = None
     agentId: str | None = None
     parentToolUseID: str | None = None
+    parentUuid: str | msgspec.UnsetType | None = msgspec.UNSET
     usage: msgspec.Raw = msgspec.Raw()  # Claude Code has neither of these here, so they mark some other log
     response: msgspec.Raw = msgspec.Raw()
+
+
+class _Split(msgspec.Struct, gc=False, forbid_unknown_fields=True):
+    ephemeral_5m_input_tokens: int = 0
+    ephemeral_1h_input_tokens: int = 0
+
+
+class _Tools(msgspec.Struct, gc=False):
+    web_search_requests: int = 0
+
+
+class _Step(msgspec.Struct, gc=False):
+    type: Literal["message"]
+
+
+class _UsualUsage(msgspec.Struct, gc=False, forbid_unknown_fields=True):
+    """Nearly every line's. Any other takes the slower way of all JSON, where an unknown counter is noticed."""
+
+    input_tokens: int
+    cache_creation_input_tokens: int = 0
+    cache_read_input_tokens: int = 0
+    cache_creation: _Split | None = None
+    output_tokens: int = 0
+    server_tool_use: _Tools | None = None
+    service_tier: str | None = None
+    inference_geo: str | None = None
+    iterations: list[_Step] | None = None
+    speed: str | None = None
 
 
 class _Output(msgspec.Struct, gc=False):
@@ -53,32 +86,63 @@ class _Response(msgspec.Struct, gc=False):
     message: _Message
     asked_at: datetime | None
     answered_at: datetime | None
+    cwd: str | None
     line_number: int
 
 
+_LABELS = ("model", "id", "session_id", "timestamp", "t_first", "cwd")
+_COLUMNS = (
+    *_LABELS,
+    "input_tokens",
+    "cache_read_input_tokens",
+    "cache_creation_input_tokens",
+    "cache_creation.ephemeral_5m_input_tokens",
+    "cache_creation.ephemeral_1h_input_tokens",
+    "output_tokens",
+    "server_tool_use.web_search_requests",
+    "service_tier",
+    "speed",
+    "inference_geo",
+)
+_NO_SPLIT, _NO_TOOLS = _Split(), _Tools()
 decoder = msgspec.json.Decoder(Line)
-_decode_usage = msgspec.json.Decoder(Usage | None, strict=False).decode
+_decode_usual = msgspec.json.Decoder(_UsualUsage).decode
 _decode_output = msgspec.json.Decoder(_Output, strict=False).decode
 
 
-def are_its_lines(lines: list[Line]) -> bool:
-    return not [
-        line
-        for line in lines
-        if line.usage or line.response or not (line.type in _TYPES_WITHOUT_SESSION or (line.type and line.sessionId))
-    ]
+def may_be_its(record: dict[str, Any]) -> bool:
+    return record["type"] in ("assistant", "user", "progress", "stream_event")
+
+
+def is_result(record: dict[str, Any]) -> bool:
+    return record.get("type") == "result" and ("num_turns" in record or "modelUsage" in record or "subtype" in record)
 
 
 class ClaudeCodeLog:
     """A response is logged once for each of its blocks. A sub-agent has a cache history of its own."""
 
-    def __init__(self, name: str, reading: Reading) -> None:
-        self.name, self.reading = name, reading
+    def __init__(self, records: Records) -> None:
+        self.records, self.name, self.reading = records, records.drafts.name, records.drafts.reading
         self.asked_at: dict[str, datetime | None] = {}
         self.open: dict[str, _Response] = {}
+        self.has_calls = self.is_session_file = False
 
-    def read(self, lines: Iterable[Line], first_number: int) -> list[Call]:
-        calls: list[Call] = []
+    def are_its_lines(self, lines: list[Line]) -> bool:
+        """A session file has lines of many types. Elsewhere only a message or progress line is taken."""
+        others = [line for line in lines if line.parentUuid is msgspec.UNSET or line.usage or line.response]
+        self.is_session_file |= len(others) < len(lines)
+        return all(map(self._is_its_line, others))
+
+    def _is_its_line(self, line: Line) -> bool:
+        if line.usage or line.response or not line.type:
+            return False
+        if line.type in ("assistant", "user"):
+            return isinstance(line.message, _Message)
+        if line.type == "progress":
+            return bool(line.data and line.data.message)
+        return line.type in _WITHOUT_MESSAGE or bool(self.is_session_file and line.sessionId)
+
+    def read(self, lines: Iterable[Line], first_number: int) -> None:
         asked_at, responses, repeats = self.asked_at, self.open, 0
         for number, line in enumerate(lines, first_number):
             entry = line.data.message if line.data else line
@@ -98,43 +162,79 @@ class ClaudeCodeLog:
                         latest.message = message  # early lines hold a partial output count
                     continue
                 if latest:
-                    self._close(task, latest, calls)
-                responses[task] = _Response(
-                    message, asked_at.pop(task, None), entry.timestamp or line.timestamp, number
-                )
+                    self._close(task, latest)
+                answered_at = entry.timestamp or line.timestamp
+                responses[task] = _Response(message, asked_at.pop(task, None), answered_at, line.cwd, number)
         self.reading.repeats += repeats
-        self.reading.formats["Claude Code"] += bool(responses)
+        self.has_calls |= bool(responses)
         if len(responses) > _MANY_OPEN:  # each keeps the block that it was read from in memory
-            calls += self.finish()
-        return calls
+            self.finish()
 
-    def finish(self) -> list[Call]:
-        """Closes the open responses. Should one be logged again later, its id still makes it one call."""
-        calls: list[Call] = []
-        for task, response in self.open.items():
-            self._close(task, response, calls)
-        self.open.clear()
-        return calls
-
-    def _close(self, task: str, response: _Response, calls: list[Call]) -> None:
-        message, asked_at, answered_at = response.message, response.asked_at, response.answered_at
-        try:
-            usage = _decode_usage(message.usage)
-            if not usage or not (found := call_of(usage)):
-                return
-        except (ValueError, RecursionError) as error:
-            self.reading.cannot_read(f"{self.name}, line {response.line_number:,}", error)
+    def read_result(self, result: dict[str, Any], place: int) -> None:
+        """`claude -p` closes a run with the sum of its calls, which counts only if they were not printed too."""
+        if self.has_calls:
+            self.finish()
+            self.has_calls = False
             return
-        call = found[1]
-        call.model, call.id, call.task = message.model or "", message.id or "", task
+        usage, by_model = result.get("usage") or {}, result.get("modelUsage") or {}
+        itemised = {model: counts for model, counts in by_model.items() if counts}
+        long = (usage.get("cache_creation") or {}).get("ephemeral_1h_input_tokens") or 0
+        long_share = long / (usage.get("cache_creation_input_tokens") or 1)
+        for model, counts in (itemised or {next(iter(by_model)) if len(by_model) == 1 else None: usage}).items():
+            row = {
+                "model": model or result.get("model"),
+                "session_id": result.get("session_id"),
+                ROLE: int(Role.BUCKET),
+            }
+            flatten(counts, "", row, {})
+            if itemised:  # these cover sub-agents too, but only the run's own usage tells the TTL
+                row["cache_write_1h"] = round((counts.get("cacheCreationInputTokens") or 0) * long_share)
+            self.records.add_call(row, {}, place, FORMAT)
+
+    def finish(self) -> None:
+        """Closes the open responses. Should one be logged again later, its id still makes it one call."""
+        for task, response in self.open.items():
+            self._close(task, response)
+        self.open.clear()
+
+    def _close(self, task: str, response: _Response) -> None:
+        message, asked_at, answered_at = response.message, response.asked_at, response.answered_at
+        time = answered = math.nan
         if answered_at:
             # The request went out with the user or tool line before its answer, and the TTL runs from then.
-            call.time = call.answered = answered_at.timestamp()
+            time = answered = answered_at.timestamp()
             if asked_at and 0 <= (wait := (answered_at - asked_at).total_seconds()) < _LONGEST_WAIT:
-                call.time -= wait
-        calls.append(call)
-        if usage.iterations:
-            calls += side_calls(usage, call)
+                time -= wait
+        labels = (message.model, message.id, task, time, answered, response.cwd)
+        try:
+            usage = _decode_usual(message.usage)
+        except (ValueError, RecursionError):
+            return self._add_unusual(dict(zip(_LABELS, labels, strict=True)), response)
+        split = usage.cache_creation or _NO_SPLIT
+        values = (
+            *labels,
+            usage.input_tokens,
+            usage.cache_read_input_tokens,
+            usage.cache_creation_input_tokens,
+            split.ephemeral_5m_input_tokens,
+            split.ephemeral_1h_input_tokens,
+            usage.output_tokens,
+            (usage.server_tool_use or _NO_TOOLS).web_search_requests,
+            usage.service_tier,
+            usage.speed,
+            usage.inference_geo,
+        )
+        return self.records.add(FORMAT, _COLUMNS, values, response.line_number)
+
+    def _add_unusual(self, row: Row, response: _Response) -> None:
+        lists: Lists = {}
+        try:
+            flatten(msgspec.json.decode(response.message.usage, type=dict[str, Any] | None) or {}, "usage.", row, lists)
+        except (ValueError, RecursionError, TypeError, KeyError, AttributeError):
+            self.reading.cannot_read(self.records.drafts.where(response.line_number), "its usage is not understood")
+        else:
+            is_anthropic = "usage.input_tokens" in row and not any("details.cached" in column for column in row)
+            self.records.add_call(row, lists, response.line_number, FORMAT if is_anthropic else "")
 
 
 def _output(message: _Message) -> int:

@@ -1,15 +1,21 @@
 """Codex logs: running totals that repeat, and forks that replay their parent's history."""
 
 from collections import Counter
+from typing import Any, NamedTuple
 
 import msgspec
 
 from . import cells
-from .calls import Call
-from .usage_objects import Usage, call_of, mode_of
+from .flat import Row, flatten
+from .records import Records
 
+FORMAT = "Codex"
 _REPLAY_SECONDS = 1.0  # replayed events are written at once; real calls lie further apart
 _COUNTERS = ("input_tokens", "cached_input_tokens", "cache_write_input_tokens", "output_tokens")
+_LINE_TYPES = ("session_meta", "turn_context", "event_msg", "token_usage_record")
+_WHAT_WAS_SAID = ("response_item", "compacted")
+
+Usage = dict[str, Any]
 
 
 class _Info(msgspec.Struct):
@@ -17,75 +23,92 @@ class _Info(msgspec.Struct):
     last_token_usage: Usage | None = None
 
 
-class Payload(msgspec.Struct):
+class _Settings(msgspec.Struct):
+    model: str | None = None
+    service_tier: str | msgspec.UnsetType | None = msgspec.UNSET
+
+
+class _Payload(_Settings):
     type: str | None = None
     id: str | None = None
     forked_from_id: str | None = None
-    model: str | None = None
-    service_tier: str | None = None
+    thread_settings: _Settings | None = None
     info: _Info | None = None
     response_id: str | None = None
     usage: Usage | None = None
 
 
+class _Call(NamedTuple):
+    counts: tuple[int, ...]
+    row: Row
+    place: int
+
+
 class CodexSession:
-    def __init__(self, name: str) -> None:
-        self.task, self.model, self.modes = name, "", tuple[str, ...]()
+    def __init__(self, records: Records) -> None:
+        self.records, self.task, self.model = records, records.drafts.name, ""
+        self.thread_tier: str | None = None
+        self.tier: str | None = None
         self.totals = (0,) * len(_COUNTERS)
         self.replayed_at: float | None = None
-        self.counted: list[Call] = []
-        self.recorded: list[Call] = []
+        self.counted: list[_Call] = []
+        self.recorded: list[_Call] = []
 
-    def read(self, kind: str | None, payload: Payload, timestamp: str | float | None) -> None:
+    def takes(self, line: dict[str, Any], place: int) -> bool:
+        kind, timestamp = line["type"], line.get("timestamp")
+        if kind in _WHAT_WAS_SAID:
+            return True
+        if kind not in _LINE_TYPES:
+            return False
+        payload = msgspec.convert(line["payload"], _Payload, strict=False)
         if kind == "session_meta" and not (self.replayed_at and self._is_replay(cells.seconds(timestamp))):
             self.task = payload.id or self.task
             self.replayed_at = cells.seconds(timestamp) if payload.forked_from_id else None
         elif kind == "turn_context":
-            self.model, self.modes = payload.model or self.model, mode_of(payload.service_tier)
+            self.model = payload.model or self.model
+            self.tier = self.thread_tier if payload.service_tier is msgspec.UNSET else payload.service_tier
+        elif settings := payload.thread_settings:
+            self.model = settings.model or self.model
+            self.tier = self.thread_tier = settings.service_tier or None
         elif kind == "token_usage_record" and payload.usage:
-            self._add(self.recorded, payload.usage, timestamp, payload.response_id or "")
+            self._add(self.recorded, payload.usage, timestamp, payload.response_id or "", place)
         elif payload.type == "token_count" and payload.info:
-            self._count(payload.info, timestamp)
+            self._count(payload.info, timestamp, place)
+        return True
 
-    def calls(self) -> list[Call]:
+    def finish(self) -> None:
         """Newer logs hold each call twice. The record wins, as it has the response's id."""
-        recorded = Counter(msgspec.structs.astuple(call)[:5] for call in self.recorded)
-        calls = list(self.recorded)
+        recorded, calls = Counter(call.counts for call in self.recorded), list(self.recorded)
         for call in self.counted:
-            counts = msgspec.structs.astuple(call)[:5]
-            recorded[counts] -= 1
-            if recorded[counts] < 0:
+            recorded[call.counts] -= 1
+            if recorded[call.counts] < 0:
                 calls.append(call)
-        return calls
+        for call in calls:
+            self.records.add_call(call.row, {}, call.place, FORMAT)
 
-    def _count(self, info: _Info, timestamp: str | float | None) -> None:
-        usage = info.last_token_usage
+    def _count(self, info: _Info, timestamp: str | float | None, place: int) -> None:
+        usage, identity = info.last_token_usage, ""
         if info.total_token_usage:
-            before, self.totals = self.totals, tuple(getattr(info.total_token_usage, name) or 0 for name in _COUNTERS)
+            before, self.totals = self.totals, _counts(info.total_token_usage)
             if self.totals == before:
                 return
             if not usage:
                 before = before if self.totals > before else (0,) * len(before)  # the totals began again
-                usage = msgspec.convert(
-                    {name: now - then for name, now, then in zip(_COUNTERS, self.totals, before, strict=True)}, Usage
-                )
+                usage = {name: now - then for name, now, then in zip(_COUNTERS, self.totals, before, strict=True)}
+            identity = f"{self.task} at {sum(self.totals)}"
         if usage:
-            self._add(self.counted, usage, timestamp, f"{self.task} {self.totals}" if info.total_token_usage else "")
+            self._add(self.counted, usage, timestamp, identity, place)
 
-    def _add(self, calls: list[Call], usage: Usage, timestamp: str | float | None, identity: str) -> None:
-        usage.cached_input_tokens = usage.cached_input_tokens or 0  # its input count includes them, even if absent
-        time, found = cells.seconds(timestamp), call_of(usage)
-        if (
-            found
-            and not self._is_replay(time)
-            and (found[1].fresh or found[1].read or found[1].write or found[1].output)
-        ):
-            calls.append(
-                msgspec.structs.replace(
-                    found[1], time=time, model=self.model, modes=self.modes, task=self.task, id=identity
-                )
-            )
+    def _add(self, calls: list[_Call], usage: Usage, timestamp: str | float | None, identity: str, place: int) -> None:
+        if not self._is_replay(time := cells.seconds(timestamp)) and any(_counts(usage)):
+            row = {"timestamp": time, "model": self.model, "service_tier": self.tier, "session_id": self.task}
+            flatten({"id": identity, "usage": usage}, "", row, {})
+            calls.append(_Call(_counts(usage), row, place))
 
     def _is_replay(self, time: float) -> bool:
         self.replayed_at = time if self.replayed_at and time - self.replayed_at < _REPLAY_SECONDS else None
         return self.replayed_at is not None
+
+
+def _counts(usage: Usage) -> tuple[int, ...]:
+    return tuple(int(usage.get(name) or 0) for name in _COUNTERS)

@@ -1,87 +1,66 @@
-"""The header of a usage CSV: where it stands, its separator, and what each column holds."""
+"""The header of a CSV: where it stands, and its separator."""
 
 import csv
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from ..model import InputError
 from ..model.scenario.inputs import quoted
+from . import aws_bill
+from .layout import CSV, layout_of
+from .names import squashed, understood
+from .options import ReadOptions
 
 HEADER_WITHIN = 50  # lines
-# Header names are compared in lower case, letters and digits only. Where several match, the first wins.
-_NAMES = {
-    "time": "time timestamp trequest createdat created datetime requesttime starttime usagedateutc date ts",
-    "answered": "tfirst",
-    "model": "model modelversion modelpermaslug modelid modelname",
-    "input": "inputtokens input uncachedinputtokens usageinputtokensnocache fresh freshtokens",
-    "prompt": "prompttokens tokensprompt totalinputtokens",
-    "read": "cacheread cachereadtokens cachereadinputtokens readtokens read usageinputtokenscacheread",
-    "cached": "cachedtokens tokenscached cachedinputtokens",
-    "write": "cachewrite cachewritetokens cachewriteinputtokens cachecreationinputtokens cachecreationtokens writetokens write",
-    "short": "cachewrite5m cachewrite5mtokens write5m cachewrite30m write30m usageinputtokenscachewrite5m",
-    "long": "cachewrite1h cachewrite1htokens write1h cachewrite12h write12h usageinputtokenscachewrite1h",
-    "ttl": "ttl cachettl",
-    "output": "outputtokens output completiontokens tokenscompletion tokensout tokensoutput usageoutputtokens",
-    "task": "task taskid session sessionid conversation conversationid",
-    "prefix": "prefixhash prefix",
-    "id": "generationid responseid",
-    "mode": "mode servicetier usagetype variant",
-    "speed": "speed",
-    "geo": "inferencegeo",
-    "tier": "contextwindow",
-    "searches": "websearchcount",
-    "cost": "costtotal",
-    "cache_effect": "costcache",
-    "own_key": "byokusageinference",
-}
-COUNTS = {"input", "prompt", "read", "cached", "write", "short", "long", "output"}
+_NAME = re.compile(r"[^{}=\n]{0,120}")
+_HOLDS_JSON = re.compile(r"""\{.*(token|"input"|'input')""", re.IGNORECASE)
 
 
-def _key(name: str) -> str:
-    """Without a unit in brackets, unless that is a TTL."""
-    return re.sub(r"\((?!\d+ ?[mh]\)).*\)|[^a-z0-9]", "", name.lower())
+class Header(NamedTuple):
+    line: int  # from 1
+    delimiter: str
+    names: list[str]
+    has_usage: bool  # if not, it is only some table
+    has_json: bool  # in its cells
 
 
-def find_header(top: list[str], name: str) -> tuple[int, str, list[str]]:
-    inputs = {*_NAMES["input"].split(), *_NAMES["prompt"].split()}
-    for number, line in enumerate(top):
-        for delimiter in ",;\t|":
-            try:
-                header = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
-            except csv.Error:
-                continue
-            keys = set(map(_key, header))
-            if len(header) > 1 and keys & inputs:
-                return number, delimiter, header
-            if {"tokentype", "costusd"} <= keys:
-                raise InputError(name, "is a Console cost export, which holds no tokens. Use the token export.")
-    raise InputError(
-        name,
-        f"is neither JSON nor a CSV with an input_tokens or prompt_tokens column in its first {HEADER_WITHIN} lines.",
-    )
+def find_header(top: list[str], name: str, options: ReadOptions) -> Header | None:
+    """The first line that names an input count; failing that, one that heads rows of its own width."""
+    other = None
+    for number, delimiter, names in _candidates(top):
+        if {"tokentype", "costusd"} <= {*map(squashed, names)}:
+            raise InputError(name, "is a Console cost export, which holds no tokens. Use the token export.")
+        below = [row for line in top[number:] if any(row := _cells(line, delimiter))]
+        has_json = any(_HOLDS_JSON.match(cell) for row in below for cell in row)
+        layout = layout_of(tuple(names), frozenset(), CSV, options.columns)
+        if (layout.input and ":" not in layout.input) or aws_bill.is_its_header(names):
+            return Header(number, delimiter, _unique(names, name), True, has_json)
+        is_table = len(below) > 0 and sum(len(row) == len(names) for row in below) * 2 > len(below)
+        if not other and is_table and not any(re.search(r"^\d|: ", each) for each in names):
+            other = Header(number, delimiter, _unique(names, name), has_json, has_json)
+    return other
 
 
-def find_columns(header: list[str], name: str) -> dict[str, int]:
-    keys = list(map(_key, header))
-    found = {
-        column: keys.index(known[0])
-        for column, names in _NAMES.items()
-        if (known := [each for each in names.split() if each in keys])
-    }
-    for column in found.keys() & COUNTS:
-        if keys.count(keys[found[column]]) > 1:
-            raise InputError(name, f"has two columns named {quoted(header[found[column]])}.")
-    has_both = found.keys() & {"read", "cached"} and found.keys() & {"write", "short", "long"}
-    for index, key in enumerate(keys):  # ignoring a cache column would price its tokens wrongly
-        could_be_billed = re.search("cach.*(1h|12h)" if has_both else "cach", key) and not re.search(
-            "cost|rate|key|saving", key
-        )
-        if could_be_billed and index not in found.values():
-            raise InputError(
-                name,
-                f"has a column {quoted(header[index])} that is not understood. Name it cache_read, cache_write or cache_write_1h.",
-            )
-    return found
+def _candidates(top: list[str]) -> Iterator[tuple[int, str, list[str]]]:
+    for number, line in enumerate(top, 1):
+        for delimiter in sorted(",;\t|", key=line.count, reverse=True):
+            names = _cells(line, delimiter) if len(line) < 100_000 else []
+            if sum(map(bool, names)) > 1 and all(map(_NAME.fullmatch, names)):
+                yield number, delimiter, names
 
 
-def is_console_export(header: list[str]) -> bool:
-    return "usageinputtokensnocache" in map(_key, header)
+def _cells(line: str, delimiter: str) -> list[str]:
+    try:
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
+    except csv.Error:
+        return []
+
+
+def _unique(names: list[str], source: str) -> list[str]:
+    found: dict[str, None] = {}
+    for number, name in enumerate(names, 1):
+        if name in found and understood(name).field:
+            raise InputError(source, f"has two columns named {quoted(name)}.")
+        found[name if name and name not in found else f"column {number}"] = None
+    return list(found)

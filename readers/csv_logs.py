@@ -1,136 +1,103 @@
-"""Usage as CSV: the Anthropic Console and OpenRouter exports, and a plain table for everyone else."""
+"""The rows of a CSV, as tables."""
 
 import csv
-import math
+import io
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+import numpy as np
+
 from ..model import InputError
-from ..model.audit.log import Reading, Role
-from ..model.scenario.inputs import quoted
-from ..model.scenario.units import HOUR, parse_duration
-from . import cells
-from .calls import Call
-from .csv_header import COUNTS, HEADER_WITHIN, find_columns, find_header, is_console_export
-from .usage_objects import mode_of
+from ..model.audit.log import MOST_CALLS
+from . import aws_bill, cells
+from .csv_header import Header
+from .drafts import Drafts, too_many
+from .json_logs import JsonLog
+from .layout import CSV
+from .names import understood
+from .table import Table
 
-_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum", re.IGNORECASE)
+_ROWS_AT_ONCE = 20_000
+_LONGEST_CELL = 16_000_000
+_NO_CALL = re.compile(r"\s*((grand |sub)?totals?:?|sum|```.*|:?-{3,}:?|\(\d+ rows?\)|-+\+[-+]*)\s*", re.IGNORECASE)
 
-
-def read_csv(blocks: Iterable[bytes], name: str, reading: Reading) -> Iterator[Call]:
-    text = (line.decode(errors="replace") for block in blocks for line in block.splitlines())
-    top = list(islice(text, HEADER_WITHIN))
-    start, delimiter, header = find_header(top, name)
-    columns = find_columns(header, name)
-    is_bucket = is_console_export(header)
-    kind = "Anthropic Console CSV" if is_bucket else "OpenRouter CSV" if "cost" in columns else "Plain CSV"
-    if "output" not in columns:
-        reading.gaps.append(f"Output, since {name} has no output_tokens column.")
-    rows = _rows(chain(top[start + 1 :], text), start + 2, delimiter, len(header), name)
-    first_rows = list(islice(rows, HEADER_WITHIN))
-    counted = [columns[column] for column in columns.keys() & COUNTS]
-    count = cells.count_reader(row[index] for _, row in first_rows for index in counted if index < len(row))
-    waiting: list[tuple[int, Call, str, str]] = []  # dates can be read only once the whole column is known
-    for line, row in chain(first_rows, rows):
-        values = {column: row[index] for column, index in columns.items() if index < len(row)}
-        is_dated_call = values.get("time", "")[:1].isdigit() and values.get("model")
-        if row == header or row[0].startswith("```") or (any(map(_TOTAL.fullmatch, row[:2])) and not is_dated_call):
-            reading.without_usage += 1
-            continue
-        try:
-            if len(row) <= max(counted) or any(row[len(header) :]):
-                raise ValueError(f"it has {len(row)} cells where the header has {len(header)}")
-            waiting.append((line, _call(values, count, is_bucket), values.get("time", ""), values.get("answered", "")))
-        except ValueError as error:
-            reading.cannot_read(f"{name}, line {line}", error)
-    yield from _with_times(waiting, name, reading, kind)
+Rows = list[tuple[int, list[str]]]  # each with the number of its first line
 
 
-def _rows(lines: Iterable[str], first: int, delimiter: str, width: int, name: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows that are not empty, each with the number of its first line."""
-    rows, line = csv.reader((text + "\n" for text in lines), delimiter=delimiter, skipinitialspace=True), first
-    with suppress(csv.Error):  # a cell past the size limit has swallowed rows too
-        for row in rows:
-            if first + rows.line_num > line + 1 and any(
-                cell.count(delimiter) >= width - 1 for cell in row if "\n" in cell
-            ):
-                break
-            if any(row := [cell.strip() for cell in row]):
-                yield line, row
-            line = first + rows.line_num
-        else:
-            return
-    raise InputError(name, f"line {line}: a quotation mark is not closed, or a cell is far too long.")
+def check_length(blocks: Iterable[bytes], header: Header, name: str) -> None:
+    """Counting line ends outside quotes is a hundred times quicker than reading the rows."""
+    rows, is_quoted = -header.line, False
+    for block in blocks:
+        pieces = block.split(b'"')
+        rows += b"".join(pieces[is_quoted::2]).count(b"\n") - block.count(b"\n\n")
+        is_quoted ^= len(pieces) % 2 == 0
+        if rows + (not block.endswith(b"\n")) > MOST_CALLS:
+            raise too_many(name)
 
 
-def _call(values: dict[str, str], count: Callable[[str], float], is_bucket: bool) -> Call:
-    def number(column: str, parse: Callable[[str], float] = count) -> float:
-        try:
-            return parse(values.get(column, ""))
-        except ValueError:
-            raise ValueError(
-                f"{quoted(values[column])} is not {'a count' if parse is count else 'an amount'}"
-            ) from None
-
-    if not any(re.search(r"\d", values.get(column, "")) for column in COUNTS):
-        raise ValueError("it has no token counts")
-    read, long = number("read") or number("cached"), number("long")
-    write = max(number("write"), number("short") + long)
-    if write and not long and _is_long(values.get("ttl", "")):
-        long = write
-    # As in JSON, the neighbours tell: beside OpenAI's `cached_tokens`, the input count includes them.
-    is_inclusive = "input" not in values or ("cached" in values and "read" not in values and "prompt" not in values)
-    fresh = number("input" if "input" in values else "prompt") - (read + write) * is_inclusive
-    if fresh < 0:
-        raise ValueError("its cached tokens add up to more than its prompt")
-    modes = (
-        mode_of(values.get("mode"))
-        + mode_of(values.get("speed"))
-        + ("regional",) * (values.get("geo", "").lower() == "us")
-    )
-    call = Call(fresh, read, write, long, number("output"), searches=number("searches"), modes=modes)
-    call.model, call.prefix, call.id = values.get("model", ""), values.get("prefix", ""), values.get("id", "")
-    call.task = values.get("task", "") and f"task {values['task']}"
-    if is_bucket:
-        call.role, call.tier_tokens = Role.BUCKET, _tier_tokens(values.get("tier", ""))
-    if "cost" in values and not number("own_key", cells.dollars) > 0:
-        call.reported_cost, call.cache_effect = number("cost", cells.dollars), number("cache_effect", cells.dollars)
-    return call
+def read_csv(blocks: Iterable[bytes], header: Header, drafts: Drafts) -> None:
+    csv.field_size_limit(_LONGEST_CELL)
+    lines = chain.from_iterable(io.StringIO(block.decode(errors="replace"), newline=None) for block in blocks)
+    rows = _rows(islice(lines, header.line, None), header, drafts)
+    if header.has_json:
+        log = JsonLog(drafts, CSV)
+        for line, row in rows:
+            log.read_value({name: cell or None for name, cell in zip(header.names, row, strict=True)}, line)
+        return log.finish()
+    has_decimals = None
+    while some := list(islice(rows, _ROWS_AT_ONCE)):
+        table = _table(some, header)
+        if has_decimals is None:
+            counters = (column for column in header.names if understood(column).field)
+            has_decimals = cells.has_three_decimals(cell for column in counters for cell in table.sample(column))
+        table.has_decimals = has_decimals
+        drafts.add(aws_bill.as_tokens(table) if aws_bill.is_its_header(header.names) else table, some[0][0])
+    return None
 
 
-def _is_long(ttl: str) -> bool:
+def _table(rows: Rows, header: Header) -> Table:
+    places, cells_ = zip(*rows, strict=True)
+    return Table(dict(zip(header.names, zip(*cells_, strict=True), strict=True)), np.array(places, np.int32), CSV)
+
+
+def _rows(lines: Iterable[str], header: Header, drafts: Drafts) -> Iterator[tuple[int, list[str]]]:
+    """Those that may be calls, each as wide as the header."""
+    width, first = len(header.names), header.line + 1
+    narrowest = 1 + max((at for at, name in enumerate(header.names) if understood(name).field), default=0)
+    reader, line = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True), first
     try:
-        return bool(ttl) and parse_duration(ttl) >= HOUR
-    except ValueError:
-        raise ValueError(f"{quoted(ttl)} is not a TTL such as 5m or 1h") from None
-
-
-def _tier_tokens(label: str) -> float:
-    """The shortest prompt in a band such as `≤ 200k`, `200k - 1M` or `> 100k`."""
-    sizes = re.findall(r"(\d+)\s*([km]?)", label.lower())
-    if not sizes or (len(sizes) == 1 and not re.search("[>≥+]", label)):
-        return 0
-    return int(sizes[0][0][:9]) * {"": 1, "k": 1e3, "m": 1e6}[sizes[0][1]] + 1
-
-
-def _with_times(waiting: list[tuple[int, Call, str, str]], name: str, reading: Reading, kind: str) -> Iterator[Call]:
-    day_first = cells.day_comes_first(time for _, _, time, _ in waiting)
-    if isinstance(day_first, str):
-        line = next(line for line, _, time, _ in waiting if time == day_first)
+        for row in reader:
+            start, line = line, first + reader.line_num
+            if line > start + 1 and _has_swallowed_rows(row, header):
+                raise csv.Error
+            if len(row) == width and row[0][:1].isdigit():
+                yield start, row
+            elif not any(map(str.strip, row)):
+                continue
+            elif _is_no_call(row, header):
+                drafts.reading.without_usage += 1
+            elif len(row) < narrowest or any(map(str.strip, row[width:])):
+                drafts.reading.cannot_read(drafts.where(start), f"it has {len(row)} cells where the header has {width}")
+            else:
+                yield start, (row + [""] * width)[:width]
+    except csv.Error:
         raise InputError(
-            name,
-            f"line {line}: the date {quoted(day_first)} could be day first or month first. Write dates as 2027-01-31.",
-        )
-    for line, call, time, answered in waiting:
-        try:
-            call.time, call.answered = (
-                cells.seconds(time, day_first),
-                cells.seconds(answered, day_first) if answered else math.nan,
-            )
-        except ValueError:
-            reading.cannot_read(f"{name}, line {line}", f"{quoted(time)} is not a date and time")
-        else:
-            reading.formats[kind] += 1
-            yield call
+            drafts.name, f"line {start if reader.line_num else line}: a quotation mark is not closed."
+        ) from None
+
+
+def _has_swallowed_rows(row: list[str], header: Header) -> bool:
+    """A stray quotation mark makes one cell of the rows below it."""
+    separators = len(header.names) - 1
+    for cell in row:
+        inner = cell.splitlines()[1:]
+        if inner and sum(line.count(header.delimiter) == separators for line in inner) * 2 > len(inner):
+            return True
+    return False
+
+
+def _is_no_call(row: list[str], header: Header) -> bool:
+    """A repeated header, a rule or a total."""
+    filled = [cell.strip() for cell in row if cell.strip()]
+    return bool(_NO_CALL.fullmatch(filled[0])) or filled[:2] == [name for name in header.names if name][:2]

@@ -1,126 +1,158 @@
-"""Usage as JSON or JSON Lines: each line goes to the reader that its shape calls for."""
+"""Usage as JSON, JSON Lines or printed text: each record goes to the reader that its shape calls for."""
 
-import json
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
 
 from ..model import InputError
-from ..model.audit.log import Reading
 from . import claude_code
-from .calls import Call
-from .codex import CodexSession, Payload
-from .json_text import check_values, json_documents
-from .responses import Responses
+from .codex import CodexSession
+from .documents import Broken, Document
+from .drafts import Drafts
+from .json_text import check_values
+from .layout import JSON
+from .printed import Found, Printed
+from .records import Records
 
-MOST_VALUES = 4_000_000
-MOST_UNREADABLE = 10_000  # lines, before any call has been found
+MOST_VALUES = 4_000_000  # in one line
+MOST_IDLE = 300_000  # lines or records, before any usage has been found
+MOST_UNREADABLE = 10_000  # likewise
+_BYTES_AT_ONCE = 16_000_000  # rows hold on to their text until they are made into a table
 _NOT_A_RECORD = re.compile(rb"\s*(event:|data:\s*\[DONE\]|:|#|//|```|$)")
-
-
-class _CodexLine(msgspec.Struct, gc=False):
-    payload: Payload
-    type: str
-    timestamp: str | float | None = None
+_MAY_MATTER = re.compile(rb"[{}]|tok|usage|model|cach|input|output", re.IGNORECASE)
+_FAULTS = (ValueError, RecursionError, TypeError, OverflowError, KeyError, AttributeError)
+_decode = msgspec.json.Decoder().decode
 
 
 class JsonLog:
-    def __init__(self, name: str, reading: Reading) -> None:
-        self.name, self.reading, self.lines_read = name, reading, 0
-        self.claude_code, self.codex, self.responses = (
-            claude_code.ClaudeCodeLog(name, reading),
-            CodexSession(name),
-            Responses(name),
-        )
+    def __init__(self, drafts: Drafts, origin: str = JSON) -> None:
+        self.drafts, self.records, self.printed = drafts, Records(drafts, origin), Printed()
+        self.claude_code, self.codex = claude_code.ClaudeCodeLog(self.records), CodexSession(self.records)
+        self.fault = ""  # why the line on which the open printed entry began is not JSON
+        self.flushed_at = 0
 
-    def read(self, blocks: Iterable[bytes]) -> Iterator[Call]:
+    def read_lines(self, blocks: Iterable[bytes]) -> None:
         """Each block holds whole lines."""
-        yield from chain.from_iterable(map(self._block, blocks))
-        yield from self.claude_code.finish()
-        self.reading.formats["Codex"] += len(codex_calls := self.codex.calls())
-        yield from codex_calls
+        for block in blocks:
+            if self.printed.is_open or not self._read_as_claude_code(block, self.drafts.lines + 1):
+                for text in block.splitlines():
+                    self.drafts.lines += 1
+                    self._line(text, self.drafts.lines)
+            self._between_blocks()
 
-    def _block(self, block: bytes) -> list[Call]:
-        if (calls := self._claude_code(block)) is not None:  # the whole block in one pass, where that is all it holds
-            return calls
-        calls, number = [], self.lines_read
-        for text in block.splitlines():
-            self.lines_read = number
-            number += 1
-            calls += self._readable(text, number)
-        self.lines_read = number
-        return calls
-
-    def _readable(self, text: bytes, number: int) -> list[Call]:
+    def read_document(self, chunks: Iterable[bytes], first_line: int) -> None:
         try:
-            return self._line(text, number)
-        except InputError:
-            raise
-        except (ValueError, RecursionError, TypeError, OverflowError) as error:
-            self._unreadable(number, text, error)
-            return []
+            for value in Document(chunks, first_line).values():
+                self.read_value(value, 0)
+                self._between_blocks()
+        except Broken as error:
+            self.drafts.reading.cannot_read(f"{self.drafts.where(error.line)}, column {error.column:,}", error)
 
-    def _claude_code(self, text: bytes) -> list[Call] | None:
+    def read_value(self, value: Any, place: int) -> None:
+        for record in value if isinstance(value, list) else [value]:
+            try:
+                if isinstance(record, dict):
+                    self._record(record, place)
+                elif isinstance(record, list):
+                    self.read_value(record, place)
+                else:
+                    self.drafts.reading.without_usage += 1
+            except InputError:
+                raise
+            except _FAULTS as error:
+                self._unreadable(place or -self.records.count - 1, _explained(error))
+
+    def finish(self) -> None:
+        self._take(self.printed.finish())
+        self.claude_code.finish()
+        self.codex.finish()
+        self.records.finish()
+
+    @property
+    def has_usage(self) -> bool:
+        return bool(self.records.count or self.claude_code.has_calls or self.codex.counted)
+
+    def _between_blocks(self) -> None:
+        if self.drafts.size - self.flushed_at > _BYTES_AT_ONCE:
+            self.flushed_at = self.drafts.size
+            self.records.flush()
+        if self.drafts.reading.without_usage > MOST_IDLE and not self.has_usage:
+            raise InputError(self.drafts.name, f"has no usage in its first {MOST_IDLE:,} lines or records.")
+
+    def _read_as_claude_code(self, text: bytes, number: int) -> bool:
+        """In one pass, where that is all it holds."""
         try:
             lines = claude_code.decoder.decode_lines(text)
         except (ValueError, RecursionError):
-            return None
-        if not lines or not claude_code.are_its_lines(lines):
-            return None
-        self.lines_read += len(lines)
-        return self.claude_code.read(lines, self.lines_read - len(lines) + 1)
+            return False
+        if not lines or not self.claude_code.are_its_lines(lines):
+            return False
+        self.claude_code.read(lines, number)
+        if number > self.drafts.lines:
+            self.drafts.lines += len(lines)
+        return True
 
-    def _line(self, text: bytes, number: int) -> list[Call]:
-        if _NOT_A_RECORD.match(text):
-            return []
-        if (calls := self._claude_code(text)) is not None:
-            return calls
-        check_values(text, self.name, MOST_VALUES)
-        value = msgspec.json.decode(text.strip().removeprefix(b"data:").removesuffix(b","))
-        if isinstance(value, list):
-            return [
-                call
-                for record in value
-                if isinstance(record, dict)
-                for call in self._readable(msgspec.json.encode(record), number)
-            ]
-        return self._record(value)
+    def _line(self, text: bytes, number: int) -> None:
+        if self.printed.is_open and self.printed.continues(line := text.decode(errors="replace")):
+            return self._take(self.printed.feed(line, number))
+        if not text.startswith(b"{"):
+            if _NOT_A_RECORD.match(text):
+                return self._take(self.printed.finish())
+            text = text.removeprefix(b"data:")
+        check_values(text, self.drafts.name, MOST_VALUES)
+        fault = ""
+        if text.lstrip()[:1] in (b"{", b"["):
+            try:
+                value = _decode(text.rstrip(b", "))
+            except (ValueError, RecursionError) as error:
+                fault = _explained(error, text) if text.lstrip().startswith(b'{"') else ""
+            else:
+                if self.printed.held or self.printed.is_open:
+                    self._take(self.printed.finish())
+                return self.read_value(value, number)
+        if self.printed.is_open:
+            self._take(self.printed.finish())
+        self.fault = fault
+        if _MAY_MATTER.search(text) or text.rstrip().endswith((b"(", b"[")):
+            return self._take(self.printed.feed(text.decode(errors="replace"), number))
+        self.drafts.reading.without_usage += 1
+        return None
 
-    def _record(self, record: Any) -> list[Call]:
-        if not isinstance(record, dict):
-            raise ValueError("it is not a JSON object")
-        if isinstance(record.get("payload"), dict) and "type" in record:
-            line = msgspec.convert(record, _CodexLine, strict=False)
-            self.codex.read(line.type, line.payload, line.timestamp)
-            return []
-        # `claude -p` closes its stream with the sum of the calls above it.
-        is_sum = record.get("type") == "result" and self.reading.formats["Claude Code"]
-        found = None if is_sum else self.responses.read(record)
-        if not found:
-            self.reading.without_usage += 1
-            return []
-        self.reading.formats[found[0]] += 1
-        return found[1]
+    def _take(self, found: Iterable[Found]) -> None:
+        for line, record in found:
+            if record is None:
+                self._unreadable(line, self.fault or "it breaks off before its brackets close")
+            else:
+                self.read_value(record, line)
 
-    def _unreadable(self, number: int, text: bytes, error: Exception) -> None:
-        why = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
-        why = re.sub(
-            r"\(byte (\d+)\)", lambda match: f"at column {len(text[: int(match[1])].decode(errors='replace')) + 1}", why
-        )
-        self.reading.cannot_read(f"{self.name}, line {number:,}", why)
-        if self.reading.unreadable > MOST_UNREADABLE and not (self.reading.formats.total() or self.codex.counted):
-            raise InputError(self.name, f"has no usage in its first {MOST_UNREADABLE:,} lines, which are not JSON.")
+    def _record(self, record: dict[str, Any], place: int) -> None:
+        kind = record.get("type")
+        if kind is None:
+            self.records.read(record, place)
+        elif isinstance(record.get("payload"), dict) and self.codex.takes(record, place):
+            pass
+        elif claude_code.is_result(record):
+            self.claude_code.read_result(record, place)
+        elif not (claude_code.may_be_its(record) and self._read_as_claude_code(msgspec.json.encode(record), place)):
+            self.records.read(record, place)
+
+    def _unreadable(self, place: int, why: str) -> None:
+        self.drafts.reading.cannot_read(self.drafts.where(place), why)
+        if self.drafts.reading.unreadable > MOST_UNREADABLE and not self.has_usage:
+            raise InputError(
+                self.drafts.name, f"has no usage in its first {MOST_UNREADABLE:,} lines, which are not JSON."
+            )
 
 
-def as_lines(document: bytes, name: str) -> Iterator[bytes]:
-    """The records in indented JSON, each as one line: one object, an array of them, or several one after another."""
-    check_values(document, name, MOST_VALUES)
-    try:
-        yield from (
-            msgspec.json.format(record, indent=-1) for record in msgspec.json.decode(document, type=list[msgspec.Raw])
-        )
-    except (msgspec.DecodeError, RecursionError):
-        yield from (json.dumps(value).encode() for value in json_documents(document, name))
+def _explained(error: Exception, text: bytes = b"") -> str:
+    if isinstance(error, RecursionError):
+        return "it is nested too deeply"
+    if not isinstance(error, ValueError):
+        return "its structure is not understood"
+    return re.sub(
+        r"\(byte (\d+)\)",
+        lambda match: f"at column {len(text[: int(match[1])].decode(errors='replace')) + 1}",
+        str(error),
+    )

@@ -1,14 +1,11 @@
 """JSON documents, with a message that says where one is wrong."""
 
 import json
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from ..model import InputError
-
-_NEXT_VALUE = re.compile(r"[^\s,]")
 
 
 @contextmanager
@@ -36,12 +33,3 @@ def check_values(data: bytes, name: str, most: int) -> None:
 def parse_json(data: bytes, name: str) -> Any:
     with _explained(name):
         return json.loads(data)
-
-
-def json_documents(data: bytes, name: str) -> Iterator[Any]:
-    """Values that follow one another, as when several responses are pasted."""
-    text, end, decoder = data.decode(errors="replace"), 0, json.JSONDecoder()
-    while start := _NEXT_VALUE.search(text, end):
-        with _explained(name):
-            value, end = decoder.raw_decode(text, start.start())
-        yield value

@@ -3,19 +3,28 @@
 import gc
 import io
 import os
+import re
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from itertools import accumulate, groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from ..model import InputError
-from ..model.audit.log import Log, Reading
+from ..model.audit.log import Log
+from ..model.audit.reading import Reading
 from .batch import Batch, joined
-from .logs import combined, read_stream
+from .drafts import Drafts
+from .logs import Progress, drafted, finished, read_stream, skipped
+from .merging import combined
 from .options import NO_OPTIONS, ReadOptions
 
-_SUFFIXES = {".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt", ".log", ".gz"}
+STANDARD_INPUT = "-"
+_SUFFIXES = {".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt", ".log", ".gz", ".sse"}
+_MAY_HOLD_USAGE = {".xlsx", ".xls", ".ods", ".zip", ".parquet", ".zst", ".bz2", ".xz"}
+_LINES_STAND_ALONE = re.compile(rb'"(parentUuid|resourceSpans|spanId|usageDetails|usage_details|call_type|schemaType)"')
 _PIECE_BYTES = 16_000_000
 _MOST_WORKERS, _SHARES_PER_WORKER = 4, 12
 
@@ -31,45 +40,50 @@ def read_paths(
     paths: Sequence[str], progress: Callable[[float], None] = lambda _: None, options: ReadOptions = NO_OPTIONS
 ) -> Log:
     """`progress` is told the share of the bytes that has been read."""
-    files = {path.resolve(): path for given in paths for path in _files(Path(given))}
-    pieces = [piece for path in files.values() for piece in _pieces(path)]
-    total = sum(piece.stop - piece.start for piece in pieces)
-    done, logs = 0, list[Batch]()
+    passed_over = Reading()
+    found = (path for given in paths if given != STANDARD_INPUT for path in _files(Path(given), passed_over))
+    pieces = [piece for path in {path.resolve(): path for path in found}.values() for piece in _pieces(path)]
+    total, done = sum(piece.stop - piece.start for piece in pieces), 0
 
     def advance(size: int) -> None:
         nonlocal done
         done += size
         progress(min(1, done / max(1, total)))
 
+    batches = [Batch.empty(passed_over)]
+    if STANDARD_INPUT in paths:
+        batches += read_stream(sys.stdin.buffer, "standard input", options=options)
     workers = min(_MOST_WORKERS, os.cpu_count() or 1, len(pieces), total // _PIECE_BYTES)
     if workers < 2:
-        return combined([log for piece in pieces for log in _read(piece, advance)])
-    # The workers make no reference cycles, and collecting would cost them a fifth of their time.
-    share = total / workers / _SHARES_PER_WORKER
-    ends = accumulate(piece.stop - piece.start for piece in pieces)
-    shares = [list(group) for _, group in groupby(pieces, key=lambda _: next(ends) // share)]
-    with ProcessPoolExecutor(workers, initializer=gc.disable) as pool:
-        for some, log in zip(shares, pool.map(_read_together, shares), strict=True):
-            logs.append(log)
-            advance(sum(piece.stop - piece.start for piece in some))
-    return combined(logs)
+        results = [result for piece in pieces for result in _read(piece, options, advance)]
+    else:
+        results = _read_in_parallel(pieces, workers, options, advance)
+    batches += [result for result in results if isinstance(result, Batch)]
+    for _, parts in groupby((each for each in results if isinstance(each, Drafts)), lambda part: part.name):
+        batches += finished(Drafts.of_pieces(list(parts)))
+    del results
+    return combined(batches)
 
 
-def _files(path: Path) -> Iterator[Path]:
+def _files(path: Path, passed_over: Reading) -> Iterator[Path]:
     """Links inside a folder are not followed: they could lead outside the paths that were given."""
     if not path.exists():
         raise InputError(str(path), "there is no such file or folder.")
     if not path.is_dir():
         yield path
         return
-    for folder, _, names in sorted(os.walk(path, onerror=_refuse)):
-        found = (Path(folder, name) for name in sorted(names))
-        # Any suffix counts, so that rotated logs such as usage.jsonl.1 are found.
-        yield from (
-            file
-            for file in found
-            if _SUFFIXES & {*map(str.lower, file.suffixes)} and file.is_file() and not file.is_symlink()
-        )
+    for folder, folders, names in sorted(os.walk(path, onerror=_refuse)):
+        links = [name for name in folders if Path(folder, name).is_symlink()]
+        for file in (Path(folder, name) for name in sorted(names + links)):
+            suffixes = {*map(str.lower, file.suffixes)}  # any counts, so that rotated logs such as a.jsonl.1 are found
+            if file.is_symlink() or not file.is_file():
+                passed_over.skipped_files.append(f"{file} is a link or no ordinary file. Name it by itself to read it.")
+                passed_over.damaged_files += bool(_SUFFIXES & suffixes)
+            elif _SUFFIXES & suffixes:
+                yield file
+            else:
+                passed_over.skipped_files.append(f"{file} is not named like JSON, CSV or a log.")
+                passed_over.damaged_files += bool(_MAY_HOLD_USAGE & suffixes)
 
 
 def _refuse(error: OSError) -> None:
@@ -77,13 +91,13 @@ def _refuse(error: OSError) -> None:
 
 
 def _pieces(path: Path) -> list[_Piece]:
-    """Claude Code's lines stand alone, so one large log of them is cut at line ends and shared out."""
+    """A large log whose lines stand alone is cut at line ends and shared out."""
     size = path.stat().st_size
     if size < 2 * _PIECE_BYTES or not os.access(path, os.R_OK):
         return [_Piece(path, 0, size)]
     with path.open("rb") as file:
         head = file.read(1 << 20)
-        if not (head.startswith(b'{"') and b'"parentUuid"' in head and b'"sessionId"' in head):
+        if not (head.startswith(b'{"') and b'}\n{"' in head and _LINES_STAND_ALONE.search(head)):
             return [_Piece(path, 0, size)]
         cuts = {0, size}
         for offset in range(_PIECE_BYTES, size, _PIECE_BYTES):
@@ -93,17 +107,36 @@ def _pieces(path: Path) -> list[_Piece]:
     return [_Piece(path, start, stop, False) for start, stop in pairwise(sorted(cuts))]
 
 
-def _read_together(pieces: list[_Piece]) -> Batch:
-    return joined([log for piece in pieces for log in _read(piece)])
+def _read_in_parallel(
+    pieces: list[_Piece], workers: int, options: ReadOptions, progress: Progress
+) -> list[Batch | Drafts]:
+    share = sum(piece.stop - piece.start for piece in pieces) / workers / _SHARES_PER_WORKER
+    ends = accumulate(piece.stop - piece.start for piece in pieces)
+    shares = [list(group) for _, group in groupby(pieces, key=lambda _: next(ends) // share)]
+    results = []
+    # The workers make few reference cycles, and collecting would cost them a fifth of their time.
+    with ProcessPoolExecutor(workers, initializer=gc.disable) as pool:
+        for some, found in zip(shares, pool.map(partial(_read_together, options=options), shares), strict=True):
+            results += found
+            progress(sum(piece.stop - piece.start for piece in some))
+    return results
 
 
-def _read(piece: _Piece, progress: Callable[[int], None] = lambda _: None) -> list[Batch]:
+def _read_together(pieces: list[_Piece], options: ReadOptions) -> list[Batch | Drafts]:
+    results = [result for piece in pieces for result in _read(piece, options, lambda _: None)]
+    whole_files = joined([result for result in results if isinstance(result, Batch)])
+    return [whole_files, *(result for result in results if isinstance(result, Drafts))]
+
+
+def _read(piece: _Piece, options: ReadOptions, progress: Progress) -> Sequence[Batch | Drafts]:
+    """A whole file's batches, or the drafts of a part of one."""
+    name = str(piece.path)
     try:
         with piece.path.open("rb") as file:
             if piece.is_whole:
-                return read_stream(file if file.seekable() else io.BytesIO(file.read()), str(piece.path), progress)
+                return read_stream(file, name, progress, options)
             file.seek(piece.start)
             stream = io.BytesIO(file.read(piece.stop - piece.start))
     except OSError as error:
-        return [Batch.empty(Reading(skipped_files=[f"{piece.path} cannot be read: {error.strerror}."]))]
-    return read_stream(stream, f"{piece.path} from byte {piece.start:,}", progress)
+        return finished(skipped(name, f"cannot be read: {error.strerror}."))
+    return [drafted(stream, name, progress, options, is_lines=True)]

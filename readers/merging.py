@@ -19,8 +19,8 @@ def combined(batches: Sequence[Batch]) -> Log:
         raise InputError("usage", f"there are more than {MOST_CALLS:,} calls. Audit a shorter period.")
     batch = joined(batches)
     reading = batch.reading
-    if reading.questions:
-        raise CannotTell(reading.questions[0])
+    for question in filter(None, (*reading.mapped.values(), *reading.questions)):
+        raise CannotTell(question)
     is_usage = batch.array("role") != SPAN
     if not is_usage.any():
         if reading.offers:

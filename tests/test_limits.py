@@ -16,14 +16,15 @@ HOSTILE = {
     "large scenario": ("estimate", lambda: b"a: " + b"x" * 50_000_000, "larger than the limit"),
     "deep request": ("diff", lambda: b'{"input":' + b"[" * 5_000_000, "nested"),
     "request of tiny values": ("diff", lambda: b'{"input": [' + b"{}," * 10_000_000 + b"{}]}", "values in one piece"),
-    "log of tiny values": ("audit", lambda: b"[" + b"{}," * 20_000_000 + b"{}]", "values in one piece"),
+    "log of tiny values": ("audit", lambda: b"[" + b"{}," * 20_000_000 + b"{}]", "no usage in its first"),
     "deep log": ("audit", lambda: b'{"a":' * 5_000_000, "nested too deeply"),
     "gzip bomb": (
         "audit",
         lambda: gzip.compress(b'{"a": 1}\n') + gzip.compress(b" " * 50_000_000) * 100,
         "expands more than",
     ),
-    "endless junk": ("audit", lambda: b'{"a": 1}\n' + b"junk\n" * 10_000_000, "not JSON"),
+    "endless junk": ("audit", lambda: b'{"a": 1}\n' + b"junk\n" * 10_000_000, "no usage in its first"),
+    "too many rows": ("audit", lambda: b"input,output\n" + b"1,1\n" * 5_000_001, "more than 5,000,000 rows"),
 }
 
 

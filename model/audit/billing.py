@@ -95,7 +95,7 @@ def price_log(
         is_sum[rows] = _are_sums(model, log, rows)
         for cache, some in _by_cache(model, log, rows):
             taken = calls.take(some)
-            size = np.where(is_sum[some], 0, np.where(np.isnan(taken.tier_tokens), taken.prompt, taken.tier_tokens))
+            size = _tier_tokens(taken, is_sum[some])
             for chosen, rates in _rates_by_row(model, cache, tuple(bought), taken, size, undated):
                 if chosen.any():
                     entry[some[chosen]] = len(table)
@@ -110,6 +110,15 @@ def price_log(
     return Priced(
         rows, _with_writes(calls.take(rows), per_row), per_row, model_of[rows], is_batch[rows], list(models.values())
     ), unpriced
+
+
+def _tier_tokens(calls: Columns, is_sum: Mask) -> Floats:
+    """A sum takes the tier that it names, else that of its mean call, else the lowest."""
+    is_sum = is_sum | (calls.role == Role.BUCKET)
+    if not is_sum.any():
+        return calls.prompt
+    mean = np.nan_to_num(calls.prompt / np.maximum(calls.requests, 1))
+    return np.where(is_sum, np.where(np.isnan(calls.tier_tokens), mean, calls.tier_tokens), calls.prompt)
 
 
 def _spread(prices: Floats, entry: NDArray[np.int32]) -> Floats:

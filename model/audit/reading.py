@@ -67,6 +67,7 @@ class Reading:
     groupable: list[str] = field(default_factory=list)  # the names that `Log.labels` takes
     questions: list[Question] = field(default_factory=list)  # no bill is given until these are answered
     offers: list[Question] = field(default_factory=list)  # asked only if nothing else could be read
+    mapped: dict[str, Question | None] = field(default_factory=dict)  # by column; a question until some file has it
 
     @property
     def is_partial(self) -> bool:
@@ -91,3 +92,5 @@ class Reading:
         self.gaps += [gap for gap in other.gaps if gap not in self.gaps[:MOST_EXAMPLES]]
         self.questions += other.questions
         self.offers += other.offers
+        for column, question in other.mapped.items():
+            self.mapped[column] = question and self.mapped.get(column, question)

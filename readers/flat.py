@@ -1,0 +1,81 @@
+"""A nested record as one row: `{"usage": {"input_tokens": 5}}` has the column `usage.input_tokens`."""
+
+import re
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+
+from .formats import COMMON
+
+Row = dict[str, Any]
+Lists = dict[str, list[Any]]
+
+_CONTENT, _EMBEDDED = frozenset(COMMON.content), frozenset(COMMON.embedded)
+_ONE_IN_PIECES = ("outputBodyJson", "candidates", "references")  # lists whose items all describe their holder
+_NUMBERED = re.compile(r"\.\d+(\.|$)")
+
+
+def flatten(record: dict[Any, Any], path: str, row: Row, lists: Lists) -> None:
+    """Fills `row`, and `lists` with the lists that may hold further records."""
+    for key, value in record.items():
+        kind = type(value)
+        if kind is str:
+            if key in _EMBEDDED and value[:1] == "{" and (inner := _embedded(value)) is not None:
+                flatten(inner, f"{path}{key}.", row, lists)
+            else:
+                row[path + key] = value
+        elif (kind is not dict and kind is not list) or not value or key in _CONTENT:
+            row[path + key] = None if kind is dict or kind is list else value
+        elif kind is dict:
+            flatten(value, f"{path}{key}.", row, lists)
+        else:
+            _flatten_list(key, value, path + key, row, lists)
+
+
+def _embedded(text: str) -> dict[str, Any] | None:
+    with suppress(ValueError):
+        return msgspec.json.decode(text, type=dict[str, Any])
+    from .printed import printed_records  # a data frame writes its dicts as Python prints them
+
+    return next(iter(printed_records(text)), None) if text.startswith("{'") else None
+
+
+def _flatten_list(key: str, items: list[Any], path: str, row: Row, lists: Lists) -> None:
+    first = items[0]
+    if type(first) is dict and "key" in first and "value" in first:
+        _flatten_attributes(items, path, row, lists)
+    elif key in _ONE_IN_PIECES:
+        for item in items:
+            if type(item) is dict:
+                flatten(item, f"{path}.", row, lists)
+    elif key in ("cacheDetails", "cache_details"):
+        for item in items:
+            row[f"{path}.{item['ttl']}"] = item.get("inputTokens", item.get("input_tokens"))
+    elif any(type(item) in (dict, list) for item in items[:10]):
+        lists[path] = items
+    elif len(items) == 2 and key.endswith("Time") and type(first) is int:  # JavaScript's seconds and nanoseconds
+        row[path] = first + items[1] / 1e9
+    else:
+        row[path] = ", ".join(map(str, items[:10]))
+
+
+def _flatten_attributes(items: list[Any], path: str, row: Row, lists: Lists) -> None:
+    """OpenTelemetry's pairs: `{"key": "a", "value": {"intValue": "5"}}`."""
+    for item in items:
+        if not (column := _attribute_column(path, item["key"])):
+            continue
+        value = item.get("value")
+        if type(value) is dict:
+            value = next(iter(value.values()), None)
+        if type(value) is str and value[:1] == "{":
+            flatten({item["key"]: value}, f"{path}.", row, lists)
+        else:
+            row[column] = None if type(value) in (dict, list) else value
+
+
+@lru_cache(maxsize=10_000)
+def _attribute_column(path: str, key: str) -> str:
+    """Empty for one such as `gen_ai.prompt.3.content`, which would give each span columns of its own."""
+    return "" if _NUMBERED.search(key) else f"{path}.{key}"

@@ -1,0 +1,84 @@
+"""The usage formats, each described as data in the YAML files beside this one.
+
+A name matches a column or key whatever its letter case and separators, and at any depth of nesting: `usage.input`
+matches `trace.usage.input`. A leading `/` ties it to the top of the record.
+"""
+
+from enum import Enum
+from importlib.resources import files
+from typing import Literal
+
+import msgspec
+import yaml
+
+_IN_ORDER = ("traces", "gateways", "exports", "agents", "libraries", "providers", "plain")
+
+Condition = dict[str, list[str]]  # holds if any of these columns has one of its values; "*" is any value
+
+
+class Cached(Enum):
+    """Where a format puts cached tokens. "Usually" gives way to a file whose own numbers show otherwise."""
+
+    INSIDE = "inside"
+    USUALLY_INSIDE = "usually inside"
+    UNKNOWN = "unknown"
+    USUALLY_APART = "usually apart"
+    APART = "apart"
+
+
+class Format(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, frozen=True, eq=False):
+    name: str
+
+    # What tells it from the others. The first format that fits is taken, and one name from each list is enough.
+    input: list[str] = []  # its input counter, "*" for any. Without one, its records are no calls
+    beside: list[str] = []  # next to that counter
+    not_beside: list[str] = []
+    when: list[str] = []  # anywhere in the record
+    spelled: list[str] = []  # likewise, letter for letter
+    found_in: Literal["csv", "json", "any", "its own reader"] = "any"
+
+    # What its counters mean. Those that common.yaml can name are not listed.
+    cached: Cached = Cached.UNKNOWN
+    apart_for: str = ""  # a pattern for the models whose cached tokens are apart, whatever the total says
+    counts: dict[str, list[str]] = {}
+    ignore: str = ""  # a pattern for counters that repeat others
+    reasoning_is_extra: bool = False  # unless the total shows otherwise
+    surplus_is_output: bool = False  # what the total has beyond its parts is reasoning
+
+    # What its rows are.
+    labels: dict[str, list[str]] = {}  # each replaces the list in common.yaml
+    only_if: Condition = {}  # where it has the column
+    skip_if: Condition = {}
+    gateway_hit_if: Condition = {}
+    batch_if: Condition = {}
+    sums: bool = False
+    one_call_per_id: bool = False  # even if the prompt's size differs
+
+
+class Common(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, frozen=True):
+    counters: dict[str, list[str]]
+    filler: list[str]
+    synonyms: dict[str, list[str]]
+    suspicious: list[str]
+    not_counters: list[str]
+    not_counters_at_end: list[str]
+    parts: str
+    labels: dict[str, list[str]]
+    holders: list[str]
+    not_groups: list[str]
+    batch_if: Condition
+    sum_if: Condition
+    chunk_if: Condition
+    containers: list[str]
+    content: list[str]
+    embedded: list[str]
+    messages: list[str]
+
+
+def _load(name: str) -> object:
+    text = files(__name__).joinpath(f"{name}.yaml").read_text(encoding="utf-8")
+    return yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+
+
+COMMON = msgspec.convert(_load("common"), Common)
+FORMATS = [each for name in _IN_ORDER for each in msgspec.convert(_load(name), list[Format], strict=False)]

@@ -1,0 +1,47 @@
+- name: LiteLLM
+  input: [/prompt_tokens]
+  when: [call_type, api_requests, custom_llm_provider, usage_object.prompt_tokens]
+  cached: usually inside
+  surplus_is_output: true
+  gateway_hit_if: {/cache_hit: ["true", "t", "1"]}  # its own cache of responses, not the provider's of prompts
+  batch_if: {call_type: [aretrieve_batch, retrieve_batch]}
+  labels:
+    time: [/startTime, /date]
+    id: [/request_id, /id]
+    task: [session_id, trace_id]
+    tenant: [tenant, tenant_id, team_alias, user_api_key_team_alias, team_id, user_api_key_team_id, end_user, user]
+    route: [route, request_tags]
+    service_tier: [service_tier, usage_object.service_tier]
+    speed: [usage_object.speed, usage.speed]
+    geo: [usage_object.inference_geo, usage.inference_geo]
+    cost: [/spend, /response_cost]
+
+# For OpenAI's models the meaning depends on its version, so the numbers must show it.
+- name: Helicone
+  input: [prompt_tokens]
+  beside: [prompt_cache_read_tokens, prompt_cache_write_tokens]
+  apart_for: claude
+  surplus_is_output: true
+  skip_if: {response_status: ["400", "401", "403", "429", "500"]}
+  labels:
+    time: [request_created_at, created_at, timestamp, time]
+    model: [response_model, model, request_model]
+    task: [Helicone-Session-Id, session_id]
+    tenant: [tenant, tenant_id, request_user_id, helicone_user, user_id]
+
+- name: Bedrock invocation log
+  input: [input.inputTokenCount]
+  cached: apart
+  counts:
+    output_tokens: [output.outputTokenCount]
+  labels:
+    tenant: [requestMetadata.tenant, requestMetadata.tenant_id, identity.arn]
+
+- name: OpenRouter CSV
+  input: [tokens_prompt]
+  beside: [cost_total, generation_id, model_permaslug]
+  cached: inside
+  labels:
+    cost: [cost_total]
+    cache_effect: [cost_cache]
+    own_key: [byok_usage_inference]

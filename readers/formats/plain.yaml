@@ -1,0 +1,35 @@
+# The table that docs/formats.md describes, and then whatever else has counters under common names.
+
+- name: Plain CSV
+  input: [/input_tokens]
+  beside: [cache_read]
+  found_in: csv
+  cached: usually apart
+- name: Plain CSV
+  input: [/input_tokens]
+  beside: [cached_tokens]
+  found_in: csv
+  cached: usually inside
+- name: Plain CSV
+  input: [/input_tokens]
+  beside: [cache_write, cache_write_5m, cache_write_30m, cache_write_1h, cache_write_12h]
+  not_beside: [cache_read_tokens, read_tokens, read, cached, cached_input_tokens]
+  found_in: csv
+  cached: usually apart
+
+- name: CSV
+  input: ["*"]
+  found_in: csv
+- name: JSON
+  input: ["*"]
+
+# A span without usage links those above it to those below, and may name their tenant or route.
+- name: OpenTelemetry GenAI
+  when: [span_id]
+  ignore: .
+  labels:
+    time: []
+    id: []
+    span: [span_id, context.span_id]
+    parent: [parent_span_id, parent_id, parent_span_context.span_id, references.span_id]
+    trace: [trace_id, context.trace_id]

@@ -1,0 +1,225 @@
+"""From the names of a table's columns to its format, and to what each column holds."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from .formats import COMMON, FORMATS, Cached, Condition, Format
+from .names import CACHE, COUNTERS, INPUT, INPUTS, OUTPUT, PROMPT, READ, UNCACHED, squashed, understood
+from .options import IGNORE
+
+CSV, JSON = "csv", "json"
+INHERITED = "parent."  # stands before the keys that a record has from the one around it
+
+_NO_FORMAT = Format(name="")
+_HOLDERS = frozenset(map(squashed, COMMON.holders))
+_NEAREST_FIRST = ("time", "model", "id", "service_tier")
+_OWN_ONLY = ("id", "span", "parent", "requests", "searches", "cost")
+_NESTED_COUNTERS = re.compile("detail|cache|reasoning|tool|outputtokens")
+_squashed = lru_cache(maxsize=4096)(squashed)
+
+
+class Layout(NamedTuple):
+    format: Format
+    cached: Cached
+    root: str  # the path of the object that holds the counters
+    input: str  # the column; empty if the rows are no calls
+    counts: dict[str, list[str]]  # for each other field, its columns
+    elsewhere: dict[str, list[str]]  # the same, from other objects in the record, for where those are empty
+    copies: list[str]  # other input counters, which must agree with `input`
+    unknown: list[str]  # counters that have no meaning
+    labels: dict[str, list[str]]
+    conditions: dict[str, Condition]  # with the table's own column names
+    mapped: list[str]  # the names given with --map that it has
+
+    @property
+    def used(self) -> dict[str, str]:
+        found = {columns[0]: label for label, columns in reversed(self.labels.items())}
+        for fields in (self.elsewhere, self.counts):
+            found |= {column: field for field, columns in fields.items() for column in columns}
+        return ({self.input: INPUT} if self.input else {}) | found
+
+
+class _Columns:
+    """A table's columns, found by the endings of their names."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = list(names)
+        self.by_ending: dict[str, list[tuple[str, tuple[str, ...]]]] = {}
+        for column in sorted(self.names, key=lambda column: column.count(".")):
+            name = understood(column)
+            for depth, ending in enumerate(name.endings):
+                self.by_ending.setdefault(ending, []).append((column, name.segments[:depth]))
+
+    def with_paths(self, wanted: str) -> list[tuple[str, tuple[str, ...]]]:
+        """Each column of that name, with the segments above it; the shallowest first."""
+        found = self.by_ending.get(_squashed(wanted), [])
+        return [each for each in found if not each[1]] if wanted.startswith("/") else found
+
+    def named(self, wanted: Iterable[str]) -> list[str]:
+        return [column for each in wanted for column, _ in self.with_paths(each)]
+
+    def has_beside(self, column: str, wanted: list[str]) -> bool:
+        root = understood(column).segments[:-1]
+        return any(path == root for each in wanted for _, path in self.with_paths(each))
+
+
+@lru_cache(maxsize=2048)
+def layout_of(
+    names: tuple[str, ...], texts: frozenset[str], origin: str, mapped: tuple[tuple[str, str], ...]
+) -> Layout:
+    """`texts` are the columns seen to hold no counts. `origin` is CSV, JSON or the name of a format."""
+    everything = _Columns(names)
+    said = {column: field for field, wanted in mapped for column in _mapped_columns(everything, wanted)}
+    columns = _Columns(name for name in names if name not in said)
+    counters = {
+        name: understood(name).field
+        for name in columns.names
+        if understood(name).is_counter and name not in texts and not name.startswith(INHERITED)
+    }
+    said_input = next((column for field in (PROMPT, INPUT, UNCACHED) for column in said if said[column] == field), "")
+    chosen, input_ = _format(columns, counters, origin, said_input)
+    if chosen.ignore:
+        counters = {
+            name: field for name, field in counters.items() if not re.search(chosen.ignore, understood(name).snake)
+        }
+    for field, wanted in chosen.counts.items():
+        counters |= dict.fromkeys(columns.named(wanted), field)
+    declared = {*columns.named(name for wanted in chosen.counts.values() for name in wanted), *said}
+    counters |= {column: field for column, field in said.items() if field in COUNTERS}
+    input_field = counters.pop(input_, INPUT) or UNCACHED
+    root = input_[: input_.rfind(".") + 1]
+    labels = _labels(columns, chosen, root, counters.keys() | {input_})
+    labels |= {field: [column] for column, field in said.items() if field not in COUNTERS and field != IGNORE}
+
+    counts: dict[str, list[str]] = {}
+    elsewhere: dict[str, list[str]] = {}
+    copies, unknown = [], []
+    for column, field in sorted(counters.items(), key=lambda item: item[0].count(".")):
+        is_here = column in declared or _is_under(root, column)
+        if not input_ or (not field and (is_here or re.search("cach.*token", understood(column).segments[-1]))):
+            unknown.append(column)
+        elif field == UNCACHED and is_here:
+            counts.setdefault(field, []).append(column)
+        elif field in INPUTS:
+            if is_here or "span" not in chosen.labels:  # a span quotes its whole request and response
+                copies.append(column)
+        elif field and is_here:
+            counts.setdefault(field, []).append(column)
+        elif field in (*CACHE, OUTPUT):
+            elsewhere.setdefault(field, [column])
+    cached = _cached(chosen, input_field, input_ in said, READ in said.values())
+    return Layout(
+        chosen,
+        cached,
+        root,
+        input_,
+        counts,
+        elsewhere,
+        copies,
+        unknown,
+        labels,
+        _conditions(columns, chosen, root),
+        [wanted for _, wanted in mapped if _mapped_columns(everything, wanted)],
+    )
+
+
+def _mapped_columns(columns: _Columns, wanted: str) -> list[str]:
+    return [wanted] if wanted in columns.names else columns.named([wanted])[:1] if squashed(wanted) else []
+
+
+def _format(columns: _Columns, counters: dict[str, str], origin: str, said_input: str) -> tuple[Format, str]:
+    """With the column of its input count."""
+    spellings = {name.rpartition(".")[2] for name in columns.names}
+    for each in FORMATS:
+        if origin in (CSV, JSON):
+            is_possible = each.found_in in (origin, "any")
+        else:
+            is_possible = each.name == origin
+        if not is_possible or (each.when and not columns.named(each.when)):
+            continue
+        if each.spelled and spellings.isdisjoint(each.spelled):
+            continue
+        if said_input and origin in (CSV, JSON):
+            if each.input == ["*"]:
+                return each, said_input
+        elif not each.input:
+            return each, ""
+        else:
+            for column in _inputs(columns, counters, each):
+                is_accompanied = not each.beside or columns.has_beside(column, each.beside)
+                if is_accompanied and not columns.has_beside(column, each.not_beside):
+                    return each, column
+    return _NO_FORMAT, ""
+
+
+def _inputs(columns: _Columns, counters: dict[str, str], wanted: Format) -> list[str]:
+    if wanted.input != ["*"]:
+        return [column for column in columns.named(wanted.input) if counters.get(column) in (*INPUTS, "")]
+    found = [column for column, field in counters.items() if field in INPUTS]
+    return sorted(found, key=lambda column: (column.count("."), (PROMPT, INPUT, UNCACHED).index(counters[column])))
+
+
+def _is_under(root: str, column: str) -> bool:
+    if not column.startswith(root):
+        return False
+    first, dot, _ = column[len(root) :].partition(".")
+    return not dot or bool(_NESTED_COUNTERS.search(_squashed(first)))
+
+
+def _cached(chosen: Format, input_field: str, is_input_said: bool, is_read_said: bool) -> Cached:
+    if input_field == UNCACHED:
+        return Cached.APART
+    if input_field == PROMPT and (is_input_said or chosen.input == ["*"]):
+        return Cached.INSIDE if is_input_said else Cached.USUALLY_INSIDE
+    if is_read_said and chosen.cached in (Cached.USUALLY_APART, Cached.USUALLY_INSIDE) and "span" not in chosen.labels:
+        return Cached.UNKNOWN  # a format that needed help is only like the known one
+    return chosen.cached
+
+
+def _labels(columns: _Columns, chosen: Format, root: str, counters: set[str]) -> dict[str, list[str]]:
+    found = {}
+    for label, wanted in (COMMON.labels | chosen.labels).items():
+        ranked = [
+            (distance if label in _NEAREST_FIRST and label not in chosen.labels else 0, order, distance, column)
+            for order, each in enumerate(wanted)
+            for column, distance in _around(columns, each, root, label in _OWN_ONLY, label in chosen.labels)
+            if column not in counters or not understood(column).field
+        ]
+        ranked.sort(key=lambda entry: (entry[-1].startswith(INHERITED), entry))
+        if ranked:
+            found[label] = list(dict.fromkeys(column for *_, column in ranked))
+    return found
+
+
+def _around(columns: _Columns, wanted: str, root: str, is_own: bool, is_declared: bool) -> list[tuple[str, int]]:
+    """The columns of that name in the objects around the counters or in their holders, each with its distance."""
+    around, found = understood(root).segments[:-1], []
+    for column, path in columns.with_paths(wanted):
+        if path == around[: len(path)]:
+            found.append((column, len(around) - len(path)))
+        elif is_own and (column.startswith(INHERITED) or not is_declared or path[-1].startswith("parent")):
+            continue
+        elif (is_declared and "." in wanted) or _HOLDERS.issuperset({*path} - {*around}):
+            found.append((column, len(around) + len(path)))
+    return found
+
+
+def _conditions(columns: _Columns, chosen: Format, root: str) -> dict[str, Condition]:
+    conditions = {
+        "only": chosen.only_if,
+        "skip": chosen.skip_if,
+        "gateway_hit": chosen.gateway_hit_if,
+        "batch": COMMON.batch_if | chosen.batch_if,
+        "sum": COMMON.sum_if,
+        "chunk": COMMON.chunk_if,
+    }
+    return {
+        purpose: {
+            column: values
+            for wanted, values in condition.items()
+            for column, _ in _around(columns, wanted, root, is_own=True, is_declared=False)
+        }
+        for purpose, condition in conditions.items()
+    }

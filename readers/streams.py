@@ -1,0 +1,61 @@
+"""The events of a streamed response, as the one call that they tell of."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from .flat import Lists, Row
+
+ANTHROPIC_EVENTS = ("message_start", "message_delta", "message_stop")
+_MOST_CHUNKS = 20_000
+
+
+class Held(NamedTuple):
+    row: Row
+    lists: Lists
+    place: int
+
+
+class Streams:
+    def __init__(self, emit: Callable[[Held], None]) -> None:
+        self.emit = emit
+        self.message: Held | None = None
+        self.usage_path = ""
+        self.chunks: list[Held] = []
+
+    def takes_event(self, event: Held, type_column: str) -> bool:
+        """Anthropic's counts are cumulative: a delta overwrites those of its start, and the stop only repeats them."""
+        kind, path = event.row[type_column], type_column.removesuffix("type")
+        if kind == "message_start":
+            self._end_message()
+            self.message, self.usage_path = event, f"{path}message.usage."
+        elif not self.message:
+            return False
+        elif kind == "message_stop":
+            self._end_message()
+        else:
+            for news, held in ((event.row, self.message.row), (event.lists, self.message.lists)):
+                for column, value in news.items():
+                    if column.startswith(f"{path}usage.") and value is not None:
+                        held[self.usage_path + column.removeprefix(f"{path}usage.")] = value
+        return True
+
+    def takes_chunk(self, chunk: Held, is_last: bool) -> bool:
+        """For Gemini's chunks that have no id: the one that gives a finish reason has the final counts."""
+        if is_last:
+            self.chunks.clear()
+            return False
+        self.chunks.append(chunk)
+        if len(self.chunks) > _MOST_CHUNKS:
+            self.finish()
+        return True
+
+    def finish(self) -> None:
+        self._end_message()
+        for chunk in self.chunks:  # never finished, so they were whole responses
+            self.emit(chunk)
+        self.chunks.clear()
+
+    def _end_message(self) -> None:
+        message, self.message = self.message, None
+        if message:
+            self.emit(message)
