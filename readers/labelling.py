@@ -106,7 +106,10 @@ def first_given(table: Table, columns: list[str]) -> Labels:
 
 
 def own_labels(table: Table, layout: Layout) -> dict[str, Labels]:
-    found = {batch.MODEL: first_given(table, layout.labels.get("model", [])), batch.MODES: _modes(table, layout)}
+    models = first_given(table, layout.labels.get("model", []))
+    if prefix := layout.format.model_prefix:
+        models = Labels(models.codes, [name and prefix + name.removeprefix(prefix) for name in models.names])
+    found = {batch.MODEL: models, batch.MODES: _modes(table, layout)}
     for label, name in _NAMES.items():
         if label in layout.labels:
             found[name] = first_given(table, layout.labels[label])

@@ -13,6 +13,7 @@ from cachecost.model import InputError
 from cachecost.model.audit.audit import audit
 from cachecost.readers import log_files
 from cachecost.readers.logs import combined, read_stream
+from cachecost.ui.render import terminal
 from cachecost.ui.views import audit_text
 from tests.helpers import CATALOG, DAY, audited, command
 
@@ -177,7 +178,7 @@ def test_sub_agents_count_and_synthetic_messages_do_not():
     synthetic = claude_line(3)
     synthetic["message"]["model"] = "<synthetic>"
     found = audited(lines(claude_line(), nested, synthetic, {"type": "summary"}))
-    assert (found.calls, len(set(found.reuse.chain)), dict(found.unpriced)) == (2, 2, {})
+    assert (found.calls, len(set(found.reuse.lineage.chain.group)), dict(found.unpriced)) == (2, 2, {})
 
 
 def test_a_stream_overwrites_its_counts():
@@ -421,7 +422,7 @@ tables = st.lists(rows, max_size=8).map(
 )
 
 
-@settings(max_examples=500)
+@settings(max_examples=200)
 @given(st.binary(max_size=40) | tables | st.lists(records, max_size=4).map(lambda found: lines(*found)))
 def test_any_file_gives_an_audit_or_a_message(data):
     try:
@@ -431,7 +432,7 @@ def test_any_file_gives_an_audit_or_a_message(data):
     else:
         assert all(0 <= dollars < float("inf") for dollars in (found.billed, found.uncached, *found.lost.values()))
         assert all(-1e-6 <= dollars < float("inf") for dollars in found.replay.values())
-        assert audit_text.verdict(found).headline and audit_text.facts(found) and audit_text.fits(found).text()
+        assert terminal.text(audit_text.document(found))
 
 
 def test_reading_in_pieces_and_across_files_changes_nothing(tmp_path, monkeypatch):

@@ -12,11 +12,10 @@ from ..catalog.schema import Catalog, Model, Ttl
 from ..catalog.tariffs import MILLION, Amount, Rates, Usage, list_tariff
 from ..scenario.units import DAY, HOUR
 from .log import EPOCH, Columns, Floats, Indexes, Log, Mask, Role, constant, is_everything, picked
-from .log import day_of as day_of
 
 SHORT, LONG = "short", "long"
 NO_MODEL = "(no model named)"
-_LARGEST_WINDOW = 2_000_000
+_EXTENDED_WINDOW, _LARGEST_WINDOW = 1_000_000, 2_000_000
 
 
 class Priced(NamedTuple):
@@ -130,7 +129,7 @@ def _are_sums(model: Model, log: Log, rows: Indexes) -> Mask:
     calls, source = log.columns.take(rows), log.source.codes[rows]
     window = model.context_window or _LARGEST_WINDOW
     if any(prices.long_context and prices.long_context.above_tokens >= window for prices in model.usd_per_mtok):
-        window = _LARGEST_WINDOW  # it sells prompts beyond its usual window
+        window = _EXTENDED_WINDOW  # it sells prompts beyond its usual window
     is_call = calls.role == Role.CALL
     too_large: Mask = is_call & (calls.prompt > window)
     if not too_large.any():
@@ -155,18 +154,19 @@ def _rates_by_row(
 ) -> Iterator[tuple[Mask, Rates[float]]]:
     ttls, time = logged_ttls(model), calls.time
     day = np.where(np.isnan(time), undated.toordinal(), np.floor(time / DAY) + EPOCH)
-    period = np.searchsorted([prices.start.toordinal() for prices in model.usd_per_mtok], day, side="right") - 1
+    period = np.searchsorted([start.toordinal() for start in model.price_days], day, side="right") - 1
     has_ttl = (calls.write_long == 0) | (LONG in ttls)
     off_peak = np.zeros(len(time), np.bool_)
     if model.peak_hours_utc:  # where the hour is not known, the peak price is the safe one
         is_peak = np.isin(time % DAY // HOUR, model.peak_hours_utc) & ((day - 1) % 7 < 5)
         off_peak = ~is_peak & ~np.isnan(time) & (calls.role != Role.BUCKET)
-    for index, prices in enumerate(model.usd_per_mtok):
+    for index, start in enumerate(model.price_days):
+        prices = model.prices_on(start)
         for is_off_peak in (False, True):
             chosen = (period == index) & has_ttl & (off_peak == is_off_peak)
             if not chosen.any():
                 continue
-            bought = [mode for name, mode in model.modes.items() if name in modes]
+            bought = [mode.on(start) for name, mode in model.modes.items() if name in modes]
             tariff = list_tariff(model, prices, cache).adjusted(bought, prices.off_peak_factor if is_off_peak else 1)
             for rates, is_long in ((tariff.base, False), (tariff.long_context, True)):
                 write = {slot: rates.write[ttls.get(slot, ttls[SHORT]).name] for slot in (SHORT, LONG)}

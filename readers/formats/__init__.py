@@ -47,6 +47,7 @@ class Format(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, frozen=Tr
 
     # What its rows are.
     labels: dict[str, list[str]] = {}  # each replaces the list in common.yaml
+    model_prefix: str = ""  # the route that its model ids leave unsaid
     only_if: Condition = {}  # where it has the column
     skip_if: Condition = {}
     gateway_hit_if: Condition = {}

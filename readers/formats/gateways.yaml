@@ -37,10 +37,22 @@
   labels:
     tenant: [requestMetadata.tenant, requestMetadata.tenant_id, identity.arn]
 
+- name: OpenRouter
+  input: [usage.prompt_tokens, usage.input_tokens]
+  beside: [is_byok, cost_details.upstream_inference_cost]
+  not_beside: [cache_read_input_tokens]
+  cached: inside
+  surplus_is_output: true
+  model_prefix: openrouter/
+  labels:
+    cost: [usage.cost]
+    own_key: [usage.is_byok]
+
 - name: OpenRouter CSV
   input: [tokens_prompt]
   beside: [cost_total, generation_id, model_permaslug]
   cached: inside
+  model_prefix: openrouter/
   labels:
     cost: [cost_total]
     cache_effect: [cost_cache]

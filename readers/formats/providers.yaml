@@ -21,7 +21,7 @@
   reasoning_is_extra: true
   one_call_per_id: true
 
-# Also OpenRouter, DeepSeek, xAI, Mistral, Groq and the others that copy it.
+# Also DeepSeek, xAI, Mistral, Groq and the others that copy it.
 - name: OpenAI Chat
   input: [prompt_tokens, prompt_cache_miss_tokens]
   found_in: json
