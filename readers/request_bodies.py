@@ -5,7 +5,7 @@ from typing import Any
 
 from ..model import InputError
 from ..model.diff.request import Kind, Part, Request, Section, Setting
-from .request_apis import ANY, MARKER_KEYS, UNSET, Api
+from .request_apis import ANY, CONVERSE, MARKER_KEYS, UNSET, Api
 from .request_blocks import (
     DEEPEST,
     block_part,
@@ -67,6 +67,7 @@ def _read(body: Body, api: Api) -> Request:
         keeps_prefix=api.keeps_prefix,
         stored_cache=text_at("cachedContent"),
         hoists_system=api.hoists_system,
+        through_platform=api is CONVERSE or "anthropic_version" in body,
         fault=fault,
     )
 

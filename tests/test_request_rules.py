@@ -103,6 +103,20 @@ def test_a_run_of_tool_blocks_is_one_position_on_the_claude_api_only():
     assert result(first, second) == (HALF, "past the lookback")
 
 
+def test_a_platform_is_also_told_by_the_body():
+    vertex = {"anthropic_version": "vertex-2023-10-16"}
+    assert result(turn(**vertex), turn(*calls(15), **vertex)) == (HALF, "past the lookback")
+
+
+def test_exit_status(tmp_path):
+    first, lost, refused, unknown = saved(
+        tmp_path, a=turn(), b=turn("a", [text("b")] * 30), c=anthropic(**HOUR_MARK), d=anthropic(model="other")
+    )
+    assert [command("diff", first, lost, "--min-read-share", share).status for share in ("40%", "60%")] == [0, 1]
+    assert command("diff", refused, refused, "--prefix-only").status == 1
+    assert command("diff", unknown, unknown, "--min-read-share", "1%").status == 2
+
+
 def test_entries_exist_only_where_they_were_written():
     assert result(turn(mark={}), anthropic(turns=[MANUAL])) == (NONE, "breakpoint moved")
     assert result(anthropic(mark={}, **MARK), anthropic(mark={}, turns=["Other"], **MARK)) == (NONE, "new question")

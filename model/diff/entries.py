@@ -56,7 +56,7 @@ def searched(rendered: Rendered, model: Model) -> set[int]:
     if not found:
         return set()
     if model.lookback_blocks:
-        places = _places(rendered.parts, model.lookback_merges_tool_runs)
+        places = _places(rendered, model)
         # The breakpoint's own block is the first that is searched.
         reaches = [
             range(places[mark.position] - model.lookback_blocks + 1, places[mark.position] + 1)
@@ -87,12 +87,13 @@ def is_lookup_point(rendered: Rendered, model: Model, position: int) -> bool:
 
 
 def blocks_between(rendered: Rendered, model: Model, start: int, end: int) -> int:
-    places = _places(rendered.parts, model.lookback_merges_tool_runs)
+    places = _places(rendered, model)
     return places[end] - places[start]
 
 
-def _places(parts: list[Part], merges_tool_runs: bool) -> list[int]:
+def _places(rendered: Rendered, model: Model) -> list[int]:
     """For each position, how many blocks the lookback counts up to it."""
+    parts, merges_tool_runs = rendered.parts, model.lookback_merges_tool_runs and not rendered.request.through_platform
     steps = [
         part.kind is not Kind.SETTING and not (merges_tool_runs and part.kind in _MERGED and part.kind is before.kind)
         for before, part in zip([parts[0], *parts], parts, strict=False)

@@ -65,6 +65,7 @@ class Request(NamedTuple):
     keeps_prefix: bool = False  # the provider also holds the tools and system prompt of the earlier request
     stored_cache: str = ""
     hoists_system: bool = True  # a late system message is moved to the top for a model that takes none
+    through_platform: bool = False  # its shape is that of Bedrock or Vertex, whatever it calls the model
     fault: str = ""  # why its API refuses it, whatever the model
 
     def section(self, name: Section) -> list[Part]:

@@ -13,8 +13,8 @@ families:
             tool_instructions: 30, attachment: 1500, sealed_byte: 0.2}
   claude: {prose: 1.05, numbers: 1.16, symbols: 1.02, other_scripts: 1.05, message: 4, tool: 8, tool_call: 11, tool_instructions: 279}
   claude-4.7: {prose: 1.29, numbers: 1.36, symbols: 1.25, other_scripts: 1.05, message: 4, tool: 8, tool_call: 11, tool_instructions: 279}
-  deepseek: {prose: 1.00, numbers: 1.16, symbols: 1.01, other_scripts: 1.00, message: 4, tool: 12, tool_call: 18, tool_instructions: 345}
+  deepseek: {prose: 1.01, numbers: 1.17, symbols: 1.02, other_scripts: 1.01, message: 4, tool: 11, tool_call: 18, tool_instructions: 293}
   gemini: {prose: 0.92, numbers: 1.52, symbols: 0.94, other_scripts: 0.94, message: 4, tool: 8, tool_call: 10, tool_instructions: 95}
   grok: {prose: 1.01, numbers: 1.16, symbols: 1.01, other_scripts: 1.01, message: 4, tool: 8, tool_call: 10, tool_instructions: 1}
   mistral: {prose: 1.01, numbers: 1.64, symbols: 1.01, other_scripts: 1.01, message: 4, tool: 8, tool_call: 10, tool_instructions: 0}
-  o200k: {prose: 1.00, numbers: 1.00, symbols: 1.00, other_scripts: 1.00, message: 4, tool: 8, tool_call: 10, tool_instructions: 0}
+  o200k: {prose: 1.00, numbers: 1.00, symbols: 1.00, other_scripts: 1.00, message: 4, tool: 8, tool_call: 9, tool_instructions: 0}

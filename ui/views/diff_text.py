@@ -32,7 +32,10 @@ _CHANGES = {
     "new question": ("the question changes", "Put the breakpoint before the question, not on it."),
 }
 _MOVABLE = ("timestamp", "id", "changed text")
+_MAY_LOSE_MORE = "Keep it the same from call to call. On some models it loses the tools and the system prompt too."
 _SETTINGS = {
+    "thinking": ("the thinking setting changes", _MAY_LOSE_MORE),
+    "effort": ("the effort changes", _MAY_LOSE_MORE),
     "images": (
         "images are added or removed",
         "Send the first image with the first turn, or keep a breakpoint on the system prompt.",
