@@ -1,4 +1,7 @@
-"""`cachecost audit` beside ccusage, on 500 MB of Claude Code logs. Set CCUSAGE to its executable."""
+"""`cachecost audit` beside ccusage, on 500 MB of Claude Code logs, and on a million calls in other formats.
+
+Set CCUSAGE to its executable.
+"""
 
 import json
 import os
@@ -9,7 +12,7 @@ import tempfile
 import uuid
 from datetime import UTC, datetime
 from functools import partial
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.timing import time_commands
@@ -21,6 +24,8 @@ CASES = {
     "text emptied, 0.5 MB files": (0, 5e5),
     "text emptied, one file": (0, 1e12),
 }
+_MODEL = "claude-sonnet-5"
+compact = partial(json.dumps, separators=(",", ":"))
 _TEXT = 'def total(rows):\n    return sum(row["cost"] for row in rows)  # → dollars\n' * 400
 
 
@@ -31,7 +36,6 @@ def session_lines(rng, text_bytes):
     session, time, cached = new_id(), 1.78e9 + rng.uniform(0, 5e6), 0
 
     def line(kind, message, **more):
-        stamp = datetime.fromtimestamp(time, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
         fields = {
             "parentUuid": new_id(),
             "isSidechain": False,
@@ -42,7 +46,7 @@ def session_lines(rng, text_bytes):
         }
         return (
             json.dumps(
-                fields | {"message": message, **more, "type": kind, "uuid": new_id(), "timestamp": stamp},
+                fields | {"message": message, **more, "type": kind, "uuid": new_id(), "timestamp": iso(time)},
                 separators=(",", ":"),
             )
             + "\n"
@@ -103,7 +107,126 @@ def copy_logs(folder, megabytes, originals):
         written += (folder / f"{number}.jsonl").write_bytes(text)
 
 
-def main(megabytes=500):
+def made_up_calls(count):
+    """Tasks of eight calls from 500 tenants, ten calls a second."""
+    rng = random.Random(0)
+    for number in range(count):
+        task, turn = divmod(number, 8)
+        if not turn:
+            tenant, route, cached = f"t{rng.randrange(500)}", rng.choice(("chat", "search", "triage")), 0
+        read, cached = cached, (cached or 9000) + rng.randint(100, 900)
+        yield {
+            "id": f"{rng.getrandbits(64):016x}",
+            "time": 1.797e9 + task * 0.8 + turn * 9,
+            "task": f"{task:032x}",
+            "tenant": tenant,
+            "route": route,
+            "fresh": rng.randint(5, 300),
+            "read": read,
+            "write": cached - read,
+            "output": rng.randint(20, 900),
+        }
+
+
+def iso(time):
+    return datetime.fromtimestamp(time, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def csv_lines(calls):
+    yield "time,model,input_tokens,cache_read,cache_write,output_tokens,task,tenant,route\n"
+    for call in calls:
+        cells = (call[name] for name in ("fresh", "read", "write", "output", "task", "tenant", "route"))
+        yield f"{iso(call['time'])},{_MODEL},{','.join(map(str, cells))}\n"
+
+
+def otlp_span(call):
+    attributes = {
+        "gen_ai.provider.name": "anthropic",
+        "gen_ai.request.model": _MODEL,
+        "gen_ai.conversation.id": call["task"],
+        "gen_ai.usage.input_tokens": call["fresh"] + call["read"] + call["write"],
+        "gen_ai.usage.cache_read.input_tokens": call["read"],
+        "gen_ai.usage.cache_creation.input_tokens": call["write"],
+        "gen_ai.usage.output_tokens": call["output"],
+        "tenant.id": call["tenant"],
+        "http.route": call["route"],
+    }
+    return {
+        "traceId": call["task"],
+        "spanId": call["id"],
+        "name": f"chat {_MODEL}",
+        "startTimeUnixNano": str(int(call["time"] * 1e9)),
+        "attributes": [
+            {"key": key, "value": {"stringValue" if isinstance(value, str) else "intValue": str(value)}}
+            for key, value in attributes.items()
+        ],
+    }
+
+
+def otlp_lines(calls):
+    """As a collector's file exporter writes them, 100 spans to a line."""
+    resource = {"attributes": [{"key": "service.name", "value": {"stringValue": "chat"}}]}
+    while spans := [*map(otlp_span, islice(calls, 100))]:
+        yield compact({"resourceSpans": [{"resource": resource, "scopeSpans": [{"spans": spans}]}]}) + "\n"
+
+
+def langfuse_lines(calls):
+    for call in calls:
+        counts = {"input": call["fresh"], "input_cache_read": call["read"], "input_cache_creation": call["write"]}
+        counts["output"] = call["output"]
+        observation = {
+            "id": call["id"],
+            "traceId": call["task"],
+            "sessionId": call["task"],
+            "userId": call["tenant"],
+            "type": "GENERATION",
+            "name": call["route"],
+            "startTime": iso(call["time"]),
+            "model": _MODEL,
+            "usageDetails": counts | {"total": sum(counts.values())},
+            "costDetails": {"total": 0.01},
+        }
+        yield compact(observation) + "\n"
+
+
+def langfuse_page(calls):
+    yield '{"data":['
+    for number, line in enumerate(langfuse_lines(calls)):
+        yield f",{line[:-1]}" if number else line[:-1]
+    yield "]}"
+
+
+FORMATS = {
+    "CSV": csv_lines,
+    "OpenTelemetry, OTLP JSON Lines": otlp_lines,
+    "Langfuse, JSON Lines": langfuse_lines,
+    "Langfuse, one JSON document": langfuse_page,
+}
+
+
+def time_formats(count):
+    print(f"| {count:,} calls | Size | Time | Largest process | Beyond that of one call |\n|---|---:|---:|---:|---:|")
+    for name, lines in FORMATS.items():
+        with tempfile.TemporaryDirectory() as folder:
+            paths = {size: Path(folder, f"{size}.log") for size in (1, count)}
+            for size, path in paths.items():
+                with path.open("w") as file:
+                    file.writelines(lines(made_up_calls(size)))
+            commands = {size: [sys.executable, ROOT / "cli.py", "audit", paths[size], "--json"] for size in paths}
+            found, megabytes = time_commands(commands, 3), paths[count].stat().st_size / 1e6
+        each = (found[count].megabytes - found[1].megabytes) * 1e6 / count
+        print(
+            f"| {name} | {megabytes:.0f} MB | {found[count].seconds:.1f} s | {found[count].megabytes:.0f} MB | {each:.0f} bytes a call |"
+        )
+
+
+def main(megabytes=500, calls=1_000_000):
+    time_claude_code(megabytes)
+    print()
+    time_formats(int(calls))
+
+
+def time_claude_code(megabytes):
     peer = os.environ.get("CCUSAGE") or shutil.which("ccusage")
     print("| Logs | cachecost | ccusage | × ccusage | Largest process |\n|---|---:|---:|---:|---:|")
     writers = {

@@ -3,8 +3,6 @@
 import re
 from typing import Any
 
-import numpy as np
-
 from .names import INPUT, OUTPUT, READ, WRITE, WRITE_LONG, squashed
 from .table import Table, text_of
 
@@ -35,19 +33,17 @@ def as_tokens(table: Table) -> Table:
 
     amounts = table.dollars(named["lineitemusageamount"], is_strict=False)
     usage_types, units, line_types = texts("lineitemusagetype"), texts("pricingunit"), texts("lineitemlineitemtype")
-    tokens = {kind: [0.0] * table.size for kind in _KINDS}
+    tokens: dict[str, list[int | None]] = {kind: [None] * table.size for kind in _KINDS}
     problems = {}
     for row, usage_type in enumerate(usage_types):
         kind = next((kind for kind, pattern in _KINDS.items() if re.search(pattern, usage_type, re.IGNORECASE)), None)
-        if (
-            not kind
-            or "token" not in usage_type.lower()
-            or (not line_types[row].endswith(("Usage",)) and line_types[row])
-        ):
+        is_use = line_types[row].endswith("Usage") or not line_types[row]  # and no credit, refund or tax
+        if not (kind and is_use and "token" in usage_type.lower()):
             continue
         unit = _MARKETPLACE_UNIT if ":" in usage_type and units[row] == "Units" else _UNITS.get(squashed(units[row]))
         if unit and amounts[row] >= 0:
-            tokens[kind][row] = float(np.round(amounts[row] * unit))
+            tokens[INPUT][row] = 0
+            tokens[kind][row] = round(amounts[row] * unit)
         else:
             problems[row] = "its amount or its pricing_unit is not understood"
     resources, products = texts("lineitemresourceid"), texts("productproductname", "productservicename")

@@ -189,7 +189,8 @@ class Attributes:
         found, used = {}, layout.used
         for column in sorted(table.columns, key=lambda column: -column.startswith("parent.")):
             name = _WRAPPERS.sub("", column).strip()
-            if name and f".{name.lower()}".endswith(self.wanted) and used.get(column) not in ("time", "model"):
+            is_wanted = name and f".{name.lower()}".endswith(self.wanted) and used.get(column) not in ("time", "model")
+            if is_wanted or used.get(column) in (TENANT, ROUTE):
                 found[name] = table.labels(column)
             elif column not in used and name not in self.unfit and self._is_fit(table, column, name):
                 self.kept.add(name)

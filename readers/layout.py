@@ -156,7 +156,13 @@ def _format(columns: _Columns, counters: dict[str, str], origin: str, said_input
 
 def _inputs(columns: _Columns, counters: dict[str, str], wanted: Format) -> list[str]:
     if wanted.input != ["*"]:
-        return [column for column in columns.named(wanted.input) if counters.get(column) in (*INPUTS, "")]
+        return [
+            column
+            for name in wanted.input
+            for column, above in columns.with_paths(name)
+            # The second test keeps `usage.details.input` from passing for `usageDetails.input`.
+            if counters.get(column) in (*INPUTS, "") and column.count(".") - len(above) <= name.count(".")
+        ]
     found = [column for column, field in counters.items() if field in INPUTS]
     return sorted(found, key=lambda column: (column.count("."), (PROMPT, INPUT, UNCACHED).index(counters[column])))
 

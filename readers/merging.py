@@ -28,7 +28,7 @@ def combined(batches: Sequence[Batch]) -> Log:
         reasons = [*reading.skipped_files, *reading.examples][:3]
         raise InputError("usage", " ".join(["no rows or records with token counts were found.", *reasons]))
     kept = _innermost(batch, is_usage) if "parent" in batch.arrays else is_usage
-    kept &= ~_repeats(batch, kept)
+    kept = kept & ~_repeats(batch, kept)
     reading.repeats += int(is_usage.sum() - kept.sum())
     rows = np.flatnonzero(kept)
     source = batch.label(SOURCE)
@@ -112,7 +112,9 @@ def _log(batch: Batch, rows: Indexes) -> Log:
         groups.BY_DAY: not np.isnan(columns.time).all(),
         groups.FILE: len(batch.reading.files) > 1,
     }
-    batch.reading.groupable = list(dict.fromkeys([*(name for name, has in offered.items() if has), *attributes]))
+    roles = [attributes[name] for name in (groups.TENANT, groups.ROUTE) if name in attributes]
+    others = [name for name, found in attributes.items() if not any(_are_same(found, role) for role in roles)]
+    batch.reading.groupable = [*(name for name, has in offered.items() if has), *others]
     return Log(
         columns,
         kind if len(kinds) > 1 else constant(0, len(rows), np.intp),
@@ -140,6 +142,10 @@ def _is_named(labels: Labels) -> Mask:
 
 def _has_names(labels: Labels) -> bool:
     return bool(_is_named(labels).any())
+
+
+def _are_same(labels: Labels, others: Labels) -> bool:
+    return labels.names == others.names and np.array_equal(labels.codes, others.codes)
 
 
 def _or_else(labels: Labels, others: Labels) -> Labels:

@@ -2,7 +2,7 @@ import csv
 import gzip
 import io
 import json
-from datetime import date
+from datetime import date, datetime
 
 import pytest
 from hypothesis import given, settings
@@ -171,6 +171,30 @@ def test_one_response_on_19_lines_is_one_call_with_its_largest_output():
     ):
         found = audited(lines(*records))
         assert (found.calls, found.tokens) == (1, (10, 1000, 100, 18))
+
+
+@pytest.mark.parametrize(
+    ("asked", "sent"), [("10:04:50", "10:04:50"), ("09:50:00", "10:05:20"), ("10:06:00", "10:05:20")]
+)
+def test_claude_codes_request_leaves_with_the_line_before_its_answer(asked, sent):
+    """Unless that line is over ten minutes old or later than the answer. Neither a later block nor a sub-agent moves it."""
+
+    def user(time, **more):
+        return claude_line(time=time) | {"type": "user", "message": {"role": "user", "content": "Go on"}} | more
+
+    def at(time):
+        return datetime.fromisoformat(f"2026-02-01T{time}Z").timestamp()
+
+    text = lines(
+        user("09:40:00"),
+        user(asked),
+        user("10:05:10", isSidechain=True, agentId="helper"),
+        claude_line(time="10:05:20"),
+        claude_line(time="10:05:40", output=90),
+        claude_line(2, time="10:07:00"),
+    )
+    columns = audited(text).priced.columns
+    assert (columns.time.tolist(), columns.answered[0]) == ([at(sent), at("10:07:00")], at("10:05:20"))
 
 
 def test_sub_agents_count_and_synthetic_messages_do_not():

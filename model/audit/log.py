@@ -137,7 +137,7 @@ class Log(NamedTuple):
         return f"{text} ({identity})" if identity else text
 
     def _group_named(self, name: str) -> str:
-        groups = {group: group for group in self.reading.groupable}
+        groups = {group: group for group in (*self.reading.groupable, *self.attributes)}
         for taken in self.reading.taken.values():
             for column, field in taken.used.items():
                 if (group := {"task": SESSION, "prefix_hash": PREFIX}.get(field, field)) in groups:
