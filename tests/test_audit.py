@@ -1,25 +1,30 @@
+"""Causes, replay, fixes and groups."""
+
 import gzip
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from pytest import approx
 
 from cachecost.model.audit.causes import Cause
+from cachecost.model.audit.fixes import Remedy
+from cachecost.model.audit.groups import as_workloads, who_leaks
+from cachecost.ui.render import terminal
 from cachecost.ui.sources import SAMPLE_LOG
-from cachecost.ui.views import audit_facts
+from cachecost.ui.views import audit_text
 from tests import sample_log
-from tests.helpers import CATALOG, CODING, JOB, audited, command, open_app, page_text, scenario
+from tests.helpers import CATALOG, CODING, JOB, audited, scenario
+from tests.logs import HEADER, job_log, log, two_classes
 from tests.simulator import simulate
 
-HEADER = "time,model,input_tokens,cache_read,cache_write,task,prefix_hash\n"
+
+def said(found):
+    return " ".join(terminal.text(audit_text.document(found)).split())
 
 
-def job_log(tasks, hashes):
-    rows = [
-        f"{1798880400 + run * 1200 + step * 10},claude-opus-5,400,{6000 * bool(step)},{6000 * (not step)},{f'run{run}' * tasks},{'h' * hashes},200"
-        for run in range(24)
-        for step in range(12)
-    ]
-    return HEADER.replace("\n", ",output_tokens\n") + "\n".join(rows)
+def fixes(found):
+    return {fix.remedy: fix.saving for fix in found.fixes}
 
 
 @pytest.mark.parametrize("tasks", [False, True])
@@ -29,13 +34,7 @@ def test_the_job_every_20_minutes_as_a_log(tasks, hashes):
     assert (found.billed, found.replay["5m"], found.replay["1h"]) == approx((3.708, 3.708, 2.937))
     assert found.replay["5m+keepalive"] == approx(2.9145 + 72 * 0.00305)
     assert (found.lost[Cause.EXPIRED], found.lost[Cause.FIRST_WRITE]) == approx((23 * 0.0345, 0.0345))
-    fitted = found.fits[0].result
-    assert fitted.per_day.cached == approx(3.708)
-    assert (fitted.plan.scenario.calls_per_task, fitted.plan.scenario.burst_every) == (12, 1200)
-
-
-def log(*calls):
-    return HEADER + "\n".join(f"{1798880400 + second},{rest}" for second, rest in calls)
+    assert (found.recommended.name, fixes(found)) == ("1h", {Remedy.RETIME: approx(0.771)})
 
 
 @pytest.mark.parametrize(
@@ -47,72 +46,173 @@ def log(*calls):
         ((10, "claude-opus-5,0,2000,4000,a,p"), Cause.BROKE_INSIDE_TTL, 0.023),
         ((10, "claude-sonnet-5,0,0,6000,a,p"), Cause.MODEL_SWITCH, 0.0138),
         ((0, "claude-opus-5,0,0,6000,b,p"), Cause.CONCURRENT_START, 0.0345),
-        ((10, "claude-opus-5,500,0,0,b,q"), Cause.UNDER_MINIMUM, 0.00225),
-        ((10, "claude-opus-5,6000,0,0,b,q"), Cause.NEVER_MARKED, 0.027),
+        ((10, "claude-opus-5,511,0,0,b,q"), Cause.UNDER_MINIMUM, 511 * 4.5e-6),
+        ((10, "claude-opus-5,512,0,0,b,q"), Cause.NEVER_MARKED, 512 * 4.5e-6),
     ],
 )
 def test_each_cause_and_only_expiries_are_recovered(second_call, cause, dollars):
     found = audited(log((0, "claude-opus-5,0,0,6000,a,p"), second_call))
-    assert {key: value for key, value in found.lost.items() if value} == approx(
-        {Cause.FIRST_WRITE: 0.0345, cause: dollars}
-    )
+    lost = {key: value for key, value in found.lost.items() if value}
+    assert lost == approx({Cause.FIRST_WRITE: 0.0345, cause: dollars})
     assert (found.replay["1h"] < found.billed) == (cause == Cause.EXPIRED)
+
+
+@pytest.mark.parametrize("second_task", ["a", "b"])
+@pytest.mark.parametrize(
+    ("logged_on", "gap", "second_call", "replayed_on", "bill"),
+    [
+        ("5m", 3599, "0,6000", "1h", 0.06 + 0.003),
+        ("5m", 3600, "0,6000", "1h", 0.06 + 0.06),
+        ("1h", 299, "6000,0", "5m", 0.0375 + 0.003),
+        ("1h", 300, "6000,0", "5m", 0.0375 + 0.0375),
+        # A ping at 270s covers up to 570s. Each call is followed by as many pings as the best cap allows.
+        ("5m", 569, "0,6000", "5m+keepalive", 0.0375 + 0.003 + 2 * 0.00305),
+        ("5m", 570, "0,6000", "5m+keepalive", 0.0375 + 0.003 + 4 * 0.00305),
+    ],
+)
+def test_an_entry_is_gone_at_exactly_its_ttl(second_task, logged_on, gap, second_call, replayed_on, bill):
+    calls = (0, "claude-opus-5,0,0,6000,a,p"), (gap, f"claude-opus-5,0,{second_call},{second_task},p")
+    found = audited(log(*calls, header=HEADER.replace("write", f"write_{logged_on}")))
+    assert found.replay[replayed_on] == approx(bill)
+
+
+def uncached(gap, prefix="p", tokens=10_000, task=""):
+    calls = ((call * gap, f"claude-opus-5,{tokens},0,0,{task},{prefix.format(call)},100") for call in range(100))
+    return audited(log(*calls, header=f"{HEADER},output_tokens"))
+
+
+@pytest.mark.parametrize(("gap", "prefix"), [(3 * 3600, "p{}"), (3 * 3600, "p"), (30, "p{}"), (3 * 3600, "")])
+def test_a_breakpoint_is_not_named_where_it_would_cost_more(gap, prefix):
+    found = uncached(gap, prefix)
+    assert (found.billed, min(found.replay.values())) == approx((5.25, 5.25))
+    assert (found.fixes, found.recommended, "Add a breakpoint" in said(found)) == ([], None, False)
+
+
+@pytest.mark.parametrize(("prefix", "task"), [("p", ""), ("", ""), ("p", "one")])
+def test_a_breakpoint_is_named_where_it_saves(prefix, task):
+    found = uncached(30, prefix, task=task)
+    assert (found.replay["5m"], fixes(found)) == (approx(0.8075), {Remedy.MARK: approx(4.4425)})
+    assert "Add a breakpoint, on the 5m TTL: that would have saved up to $4.44" in said(found)
+
+
+def test_uncached_prompts_of_unknown_kinship_are_promised_nothing():
+    found = audited(log(*((call * 30, f"claude-opus-5,{10_000 + call * 7 % 90},0,0,,") for call in range(100))))
+    assert (found.fixes, "A prefix_hash or task column would let it tell" in said(found)) == ([], True)
+
+
+def test_an_uncached_conversation_would_read_its_history():
+    found = audited(log(*((call * 30, f"claude-opus-5,{1000 * (call + 1)},0,0,a,") for call in range(4))))
+    assert found.replay["5m"] == approx(4000 * 6.25e-6 + 6000 * 0.5e-6)
+
+
+@pytest.mark.parametrize(("tokens", "remedy"), [(512, Remedy.MARK), (511, Remedy.PAD), (50, None)])
+def test_the_minimum_decides_between_a_breakpoint_and_padding(tokens, remedy):
+    saving = 100 * tokens * 5e-6 - 512 * (6.25e-6 + 99 * 0.5e-6)
+    assert fixes(uncached(30, tokens=tokens)) == ({} if remedy is None else {remedy: approx(saving)})
+
+
+def test_writes_that_are_never_read_are_turned_off():
+    found = audited(log(*((second * 10, f"claude-opus-5,0,0,6000,,h{second}") for second in range(20))))
+    assert fixes(found) == {Remedy.TURN_OFF: approx(20 * 6000 * 1.25e-6)}
+    assert "20 distinct prefixes in 20 requests: the prefix changes on nearly every call" in said(found)
+
+
+@pytest.mark.parametrize(
+    ("later_calls", "remedy", "saving"),
+    [
+        ([(10, "claude-opus-5,0,0,6000,a,p")], Remedy.KEEP_INTACT, 0.0345),
+        ([(10, "claude-opus-5,0,0,2000,a,")], Remedy.KEEP_INTACT, None),  # a compaction
+        ([(7200, "claude-opus-5,0,0,6000,a,other")], Remedy.KEEP_INTACT, None),  # it had expired anyway
+        ([(0, "claude-opus-5,0,0,6000,b,p")], Remedy.STAGGER, 0.0345),
+        ([(10, "claude-sonnet-5,0,0,6000,a,p")], Remedy.KEEP_MODEL, 0.015 - 0.003),
+        # The cheaper model earns its cold start back.
+        (
+            [(10, "claude-sonnet-5,0,0,6000,a,p"), *((20 + n, "claude-sonnet-5,0,6000,0,a,p") for n in range(10))],
+            Remedy.KEEP_MODEL,
+            None,
+        ),
+    ],
+)
+def test_a_miss_is_named_only_where_mending_it_saves(later_calls, remedy, saving):
+    assert fixes(audited(log((0, "claude-opus-5,0,0,6000,a,p"), *later_calls))).get(remedy) == (
+        saving and approx(saving)
+    )
+
+
+@pytest.mark.parametrize(("tokens", "recommended"), [(1000, "1h"), (100_000, "5m+keepalive")])
+def test_pings_are_recommended_by_the_calculators_rule(tokens, recommended):
+    """Twenty tasks a day with one six-minute pause each. Pings are cheapest at either size, but worth $20 a month at one."""
+    calls = []
+    for task in range(20):
+        steps = [(0, 0, 1), (10, 1, 1), (370, 0, 2), (730, 0, 2)]
+        calls += [
+            (task * 4000 + at, f"claude-opus-5,0,{read * tokens},{write * tokens + task},t{task},")
+            for at, read, write in steps
+        ]
+    found = audited(log(*calls))
+    assert (min(found.replay, key=found.replay.get), found.recommended.name) == ("5m+keepalive", recommended)
 
 
 def test_the_log_cannot_tell_without_tasks_or_times():
     mixed = audited(log((0, "claude-opus-5,0,0,6000,,"), (10, "claude-opus-5,0,0,5000,,")))
     undated = audited("model,input,read,write\nclaude-opus-5,0,0,6000\nclaude-opus-5,0,0,6000")
-    assert (mixed.lost[Cause.UNKNOWN], undated.lost[Cause.UNKNOWN], undated.replay) == (
-        approx(0.02875),
-        approx(0.0345),
-        {},
-    )
+    assert (mixed.lost[Cause.UNKNOWN], undated.lost[Cause.UNKNOWN]) == approx((0.02875, 0.0345))
+    assert undated.replay == {}
 
 
-def test_a_prefix_that_changes_on_every_call_is_told():
-    found = audited(log(*((second * 10, f"claude-opus-5,0,0,6000,,h{second}") for second in range(20))))
-    assert (
-        "Hashes",
-        "20 distinct prefixes in 20 requests: the prefix changes on nearly every call",
-    ) in audit_facts.facts(found)
+TENANTS = {"prefix_tokens": 9000, "tenant_tokens": 3000, "tenants": 30, "history_tokens": 400, "calls_per_task": 3}
 
 
 @pytest.mark.parametrize(
-    "inputs",
+    ("inputs", "hashes"),
     [
-        CODING | {"tasks_per_day": 40, "prefixes": 4, "miss_rate": 0.02},
-        {"tasks_per_day": 300, "prefixes": 5, "active_hours": 10},
-        JOB | {"calls_per_task": 2, "tasks_per_day": 120, "fan_out": 5},
-        {"model": "gpt-6.2-sol", "tasks_per_day": 20, "calls_per_task": 3, "prefixes": 2},
+        (CODING | {"tasks_per_day": 40, "prefixes": 4, "miss_rate": 0.02}, True),
+        ({"tasks_per_day": 300, "prefixes": 5, "active_hours": 10}, True),
+        (JOB | {"calls_per_task": 2, "tasks_per_day": 120, "fan_out": 5}, True),
+        ({"model": "gpt-6.2-sol", "tasks_per_day": 20, "calls_per_task": 3, "prefixes": 2}, True),
+        (TENANTS | {"tasks_per_day": 200}, True),
+        (TENANTS | {"tasks_per_day": 200}, False),  # a tenant column, and no hash
     ],
 )
-def test_a_replay_on_the_other_ttl_matches_simulating_it(inputs):
+def test_a_replay_on_the_other_ttl_matches_simulating_it(inputs, hashes):
     names = list(CATALOG[scenario(**inputs).model].ttls)
-    runs = {ttl: simulate(scenario(**inputs, ttl=ttl), CATALOG, 4000) for ttl in names}
+    runs = {ttl: simulate(scenario(**inputs, ttl=ttl), CATALOG, 3000) for ttl in names}
     for logged, other in (names, names[::-1]):
-        found = audited(sample_log.as_csv(runs[logged], scenario(**inputs)))
+        found = audited(sample_log.as_csv(runs[logged], scenario(**inputs), hashes))
         assert found.replay[logged] == approx(sum(call.dollars for call in runs[logged].calls), rel=0.002)
         assert found.replay[other] == approx(sum(call.dollars for call in runs[other].calls), rel=0.02)
 
 
-def test_the_fit_recovers_the_scenario_behind_a_log():
-    truth = scenario(**CODING | {"tasks_per_day": 40, "active_hours": 8})
-    fit = audited(sample_log.as_csv(simulate(truth, CATALOG, 15_000), truth)).fits[0]
-    found = fit.result.plan.scenario
-    assert (found.prefix_tokens, found.history_tokens, found.calls_per_task, found.call_gap, found.hit_rate) == (
-        18_000,
-        1200,
-        40,
-        7,
-        None,
+def test_each_group_gets_its_own_ttl():
+    found = audited(two_classes())
+    groups = who_leaks(found, "source")
+    cron, web = groups.listed
+    assert (cron.name, cron.best.name, cron.fixes[0].cause, web.best.name, web.fixes) == (
+        "cron",
+        "1h",
+        Cause.EXPIRED,
+        "5m",
+        [],
     )
-    assert (found.tasks_per_day, found.active_hours) == approx((40, 8), rel=0.15)
-    assert abs(fit.error) < 0.02
+    assert (cron.avoidable, cron.billed_on_best, web.billed_on_best) == approx((0.576, 0.174, 0.51))
+    assert (groups.billed_on_own_ttls, found.replay["1h"]) == approx((0.684, 0.909))
+    assert cron.example == "log, line 3"
 
 
-def test_the_fit_takes_the_price_of_the_mode_that_was_bought():
-    fit = audited("model,input,read,write,speed\nclaude-opus-5,0,0,6000,fast\nclaude-opus-5,0,6000,0,fast").fits[0]
-    assert (fit.forecast, fit.result.plan.scenario.input_price) == (approx(0.081), 10)
+def test_a_group_is_not_promised_what_only_other_groups_could_keep_warm():
+    """Two routes take turns on one prefix every 40 minutes. On 1h they keep it warm together, but neither does alone."""
+    calls = ((turn * 2400, f"claude-opus-5,0,0,6000,,p,{'ab'[turn % 2]}") for turn in range(20))
+    found = audited(log(*calls, header=f"{HEADER},route"))
+    assert found.recommended.name == "1h"
+    assert {group.best.name for group in who_leaks(found, "route").listed} == {"off"}
+
+
+@pytest.mark.parametrize("name", ["plain.csv", "otel.jsonl", "langfuse.json", "litellm.json"])
+def test_the_tenant_with_a_timestamp_is_named(reference, name):
+    found = audited((reference / "cases" / "usage" / f"one-day-{name}.gz").read_bytes())
+    worst, next_worst, *_ = who_leaks(found, "tenant").listed
+    assert (worst.name, worst.fixes[0].cause) == ("t03", Cause.BROKE_INSIDE_TTL)
+    assert worst.avoidable > 10 * next_worst.avoidable
 
 
 def test_real_coding_sessions_replay_and_fit(reference):
@@ -123,37 +223,35 @@ def test_real_coding_sessions_replay_and_fit(reference):
     for ttl in ("5m", "1h"):
         found = audited("\n".join([header, *(row for row in rows if (row.split(",")[1] in on_1h) == (ttl == "1h"))]))
         assert found.replay[ttl] == approx(found.billed, rel=0.02)
-        assert sum(fit.forecast for fit in found.fits) == approx(sum(fit.billed for fit in found.fits), rel=0.05)
-        assert found.fits[0].result.plan.scenario.hit_rate is None
+        assert sum(fit.forecast for fit in found.fits) == approx(sum(fit.billed for fit in found.fits), rel=0.03)
+        assert found.fits[0].scenario.hit_rate is None
 
 
-def test_the_minimum_hit_rate_is_a_share_of_prompt_tokens(tmp_path):
-    (tmp_path / "job.csv").write_text(job_log(True, True))  # 91.7% of calls, but 85.9% of tokens
-    assert [
-        command("audit", tmp_path / "job.csv", "--min-hit-rate", floor).status for floor in ("0.85", "86%", "80")
-    ] == [0, 1, 2]
+TOKENS = st.sampled_from([0, 0, 300, 2000, 6000, 150_000])
+CALLS = st.tuples(
+    st.sampled_from([0, 0, 1, 200, 400, 4000, 90_000, 900_000]),
+    st.sampled_from(["claude-opus-5", "claude-opus-5", "claude-haiku-4-5", "gpt-6.2-sol", "gpt-4o", "unknown"]),
+    *[TOKENS] * 3,
+    *[st.sampled_from(["", "a", "b"])] * 3,
+)
+
+
+@settings(max_examples=50)
+@given(st.lists(CALLS, min_size=1, max_size=10))
+@pytest.mark.filterwarnings("error")
+def test_any_log_gives_savings_that_it_can_afford(calls):
+    rows, now = [], 0
+    for gap, *cells in calls:
+        now += gap
+        rows.append((now, ",".join(map(str, cells))))
+    found = audited(log(*rows, header=f"{HEADER},tenant"))
+    groups = who_leaks(found, "day")
+    assert sum(group.billed for group in groups.listed) == approx(found.billed)
+    for each in (found, *groups.listed):
+        assert all(0 < fix.saving <= each.avoidable + 1e-9 <= each.billed + 2e-9 for fix in each.fixes)
+    assert terminal.text(audit_text.document(found, groups))
+    assert bool(as_workloads(found, "model")) == bool(found.fits)
 
 
 def test_the_shipped_sample_is_the_simulators():
     assert SAMPLE_LOG.read_text() == sample_log.sample()
-
-
-def test_paste_a_log_and_use_it_in_the_calculator():
-    app = open_app("usage")
-    app.button(key="sample").click().run()
-    assert "simulated, not real" in page_text(app)
-    app.text_area(key="usage_text").set_value("{oops").run()
-    assert "cannot be audited" in page_text(app)
-    assert app.text_area(key="usage_text").value == "{oops"
-    app.text_area(key="usage_text").set_value(job_log(True, False)).run()
-    assert "These 288 calls cost $3.71: caching saved $6.95" in page_text(app)
-    app.button(key="use_fit").click().run()
-    assert "forecasts $2.268 for their input, against $2.268 billed" in page_text(app)
-
-
-def test_a_bare_usage_object_waits_for_its_model():
-    app = open_app("usage")
-    app.text_area(key="usage_text").set_value('{"input_tokens": 1000000, "output_tokens": 0}').run()
-    assert "None of this usage can be priced" in page_text(app)
-    app.selectbox(key="usage_model").set_value("claude-opus-5").run()
-    assert "This call cost $5.00" in page_text(app)

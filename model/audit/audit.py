@@ -17,7 +17,7 @@ from .lineage import Names
 from .log import Columns, Indexes, Labels, Log, Mask, Role, constant
 from .reading import Reading
 from .reuse import Reuse, trace_reuse
-from .rows import Split
+from .rows import Split, narrowed
 from .series import Gaps, Timeline, gaps_of, timeline_of
 
 
@@ -226,7 +226,7 @@ def _names(log: Log, rows: Indexes) -> Names:
         if labels is None or not any(labels.names):
             return constant(0, len(rows), np.intp)
         numbers: Indexes = np.arange(1, len(labels.names) + 1) * np.array([bool(name) for name in labels.names])
-        return numbers.take(labels.codes[rows])
+        return narrowed(numbers).take(labels.codes[rows])
 
     may_be_mixed = np.array([name.startswith("?") for name in log.tasks])[log.task[rows]]
     task, prefix = numbered(Labels(log.task, log.tasks)), numbered(Labels(log.prefix, log.prefixes))

@@ -49,7 +49,7 @@ def calendar_of(starts: Floats, last_call: float = 0) -> Calendar:
     days_off = whole_days + 1 - busy_days if len(moments) / busy_days > _BY_CHANCE else 0
     in_whole_days = place[starts < starts[0] + math.floor(days) * DAY]
     peak_ratio = _peak_ratio(in_whole_days / window) if window and not period else 1
-    return Calendar(days, max(1, days - days_off), window or DAY, period, peak_ratio)
+    return Calendar(days, max(1, days - days_off), window or DAY, period and min(DAY, period), peak_ratio)
 
 
 def period_of(starts: Floats) -> float | None:
@@ -60,7 +60,7 @@ def period_of(starts: Floats) -> float | None:
         return None
     typical = float(np.median(gaps))
     is_regular = (abs(gaps - typical) < typical * 0.05).mean() > 0.8
-    return min(DAY, round(typical)) if is_regular else None
+    return round(typical) if is_regular else None
 
 
 def _peak_ratio(places: Floats) -> float:

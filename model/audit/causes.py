@@ -10,6 +10,7 @@ from .billing import LONG, SHORT, Priced, logged_ttls
 from .lineage import per_call
 from .log import Floats, Indexes, Mask
 from .reuse import Reuse
+from .rows import narrowed
 
 RACE_SECONDS = 2.0  # the wait for a first token, where the log does not give it
 
@@ -44,13 +45,13 @@ class Diagnosis(NamedTuple):
 def diagnose(reuse: Reuse) -> Diagnosis:
     calls, rates, lineage = reuse.calls.columns, reuse.calls.rates, reuse.lineage
     leader = _race_leaders(reuse)
-    cause = _causes(reuse, _starts_with(reuse, leader))
+    cause = narrowed(_causes(reuse, _starts_with(reuse, leader)))
 
     # A prompt that got shorter was rewritten, so it would have missed however long the entry lived.
     was_rewritten = lineage.chain.follows & reuse.is_itemised & (reuse.span < reuse.span[lineage.before])
     could_recover = ((cause == Cause.EXPIRED) | ~reuse.caches) & ~was_rewritten
     with_leader = (cause == Cause.CONCURRENT_START) & could_recover[leader]
-    fate = np.where(with_leader, leader, _first_of_burst(reuse))
+    fate = np.where(with_leader, leader, narrowed(_first_of_burst(reuse)))
     is_mendable = np.isin(cause, (Cause.BROKE_INSIDE_TTL, Cause.CONCURRENT_START)) & ~reuse.is_compacted
     is_mendable &= reuse.own.gap < lineage.lifetime
 

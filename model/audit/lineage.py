@@ -7,8 +7,8 @@ import numpy as np
 
 from ..catalog.schema import Model
 from .billing import LONG, SHORT, Priced, logged_ttls
-from .log import Floats, Indexes, Mask
-from .rows import Threads, dense, paired
+from .log import Floats, Indexes, Mask, constant
+from .rows import Threads, dense, narrowed, paired
 
 
 class Names(NamedTuple):
@@ -40,12 +40,13 @@ class Lineage(NamedTuple):
 
 
 def per_call(calls: Priced, fact: Callable[[Model], float]) -> Floats:
-    return np.array([fact(model) for model in calls.models], np.float64)[calls.model]
+    facts = narrowed(np.array([fact(model) for model in calls.models], np.float64))
+    return constant(facts[0], len(calls.model), facts.dtype.type) if len(set(facts)) == 1 else facts[calls.model]
 
 
 def trace_lineage(calls: Priced, names: Names, caches: Mask) -> Lineage:
     in_task, has_hash, count = names.task > 0, names.prefix > 0, len(calls.model)
-    family = Threads((names.prefix * len(calls.models) + calls.model) * 2 + caches)
+    family = Threads((names.prefix.astype(np.intp) * len(calls.models) + calls.model) * 2 + caches)
     named_chain = np.where(in_task, names.task, names.task.max(initial=0) + names.prefix) * 2 + caches
 
     def chain_in(family: Threads) -> Threads:

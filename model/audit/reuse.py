@@ -7,8 +7,8 @@ import numpy as np
 from ..plan import minimum_tokens
 from .billing import SHORT, Priced, logged_ttls
 from .lineage import Lineage, Names, per_call, trace_lineage
-from .log import Floats, Indexes, Mask
-from .rows import Threads, any_in, least_in, paired
+from .log import Floats, Indexes, Mask, constant
+from .rows import Threads, any_in, least_in, narrowed, paired
 
 _AUTOMATIC_SLACK = 0.1  # an automatic cache leaves the last part of a prompt unread as a matter of course
 _COMPACTED = 0.8  # a prompt that shrinks below this share of the one before had its history summarised
@@ -48,18 +48,18 @@ class Reuse(NamedTuple):
 def trace_reuse(calls: Priced, names: Names) -> Reuse:
     time, minimum = calls.columns.time, per_call(calls, minimum_tokens)
     is_itemised = (per_call(calls, lambda model: model.takes_markers) > 0) | (calls.columns.write > 0)
-    cached = _cached_tokens(calls, minimum, is_itemised)
+    cached = narrowed(_cached_tokens(calls, minimum, is_itemised))
     caches = cached > 0
     lineage = trace_lineage(calls, names, caches)
     chain, family = lineage.chain, lineage.family
-    span = np.where(caches, cached, _cacheable_tokens(calls, lineage))
+    span = cached if caches.all() else narrowed(np.where(caches, cached, _cacheable_tokens(calls, lineage)))
 
     family_gap = family.since_previous(time)
-    shared = Layer(_shared_tokens(calls.columns.read, span, lineage, family_gap), family_gap)
+    shared = Layer(narrowed(_shared_tokens(calls.columns.read, span, lineage, family_gap)), family_gap)
     expected = np.minimum(span, np.where(chain.follows, span[chain.previous], shared.tokens * family.follows))
     own = Layer(expected, np.where(chain.follows, chain.since_previous(time), family_gap))
     common = _common_layer(calls, lineage, own, shared)
-    missed = _missed_tokens(calls, lineage, is_itemised, span, expected) * caches
+    missed = narrowed(_missed_tokens(calls, lineage, is_itemised, span, expected) * caches)
     return Reuse(calls, names, lineage, minimum, is_itemised, caches, span, own, shared, common, missed)
 
 
@@ -83,18 +83,17 @@ def _cacheable_tokens(calls: Priced, lineage: Lineage) -> Floats:
 
 
 def _shared_tokens(read: Floats, span: Floats, lineage: Lineage, family_gap: Floats) -> Floats:
-    """With a hash, the shortest span cached under it. Without, what its task's first call read; or, if that found the
-    family cold, what its tenant's tasks read when it is warm, or a span that an earlier task began with exactly."""
+    """With a hash, the shortest span cached under it. Without, what its task's first call read; or, if that found
+    nothing, its whole span if an earlier task began with exactly as much."""
     chain, family = lineage.chain, lineage.family
     firsts = np.flatnonzero(~chain.follows)
     is_repeat = np.zeros(len(span), np.bool_)
     is_repeat[firsts] = Threads(paired(family.group[firsts], span[firsts])).follows
-    was_cold = (read == 0) | (lineage.is_of_tenant & (family_gap >= lineage.lifetime))
-    when_cold = span * is_repeat
-    if lineage.is_of_tenant.any():
-        when_warm = least_in(family.group, read, ~chain.follows & ~was_cold & family.follows)
-        when_cold = np.where(lineage.is_of_tenant & np.isfinite(when_warm), when_warm, when_cold)
-    without_hash = np.where(was_cold, np.maximum(read, when_cold), read)[chain.first()]
+    at_first = np.where(is_repeat & ((read == 0) | lineage.is_of_tenant), span, read)
+    if lineage.is_of_tenant.any():  # a tenant's cold start would have read what its warm ones do
+        when_warm = least_in(family.group, read, ~chain.follows & (family_gap < lineage.lifetime))
+        at_first = np.maximum(at_first, np.nan_to_num(when_warm, posinf=0) * lineage.is_of_tenant)
+    without_hash = at_first[chain.first()]
     return np.minimum(span, np.where(lineage.has_hash, least_in(family.group, span, span > 0), without_hash))
 
 
@@ -102,12 +101,13 @@ def _common_layer(calls: Priced, lineage: Lineage, own: Layer, shared: Layer) ->
     """What a call reads when its own family is cold, another family must have left. Equal lengths are one text."""
     read, time, family = calls.columns.read, calls.columns.time, lineage.family.group
     has_sharp_expiry = per_call(calls, lambda model: not logged_ttls(model)[SHORT].best_effort) > 0
-    is_cold = (lineage.before < 0) | (has_sharp_expiry & (np.fmin(own.gap, shared.gap) >= lineage.lifetime))
+    is_new = (lineage.before < 0) & (time >= time[:1] + lineage.lifetime)  # sooner, it may be warm from before the log
+    is_cold = is_new | (has_sharp_expiry & (np.fmin(own.gap, shared.gap) >= lineage.lifetime))
     shown = np.nan_to_num(least_in(family, read, is_cold & (read > 0)), posinf=0)
     heads = np.flatnonzero(~lineage.family.follows & (shown > 0))
     texts, heads_at, families = np.unique(paired(calls.model, shown)[heads], return_index=True, return_counts=True)
-    if not (families > 1).any():  # one family alone may only have been warm before the log began
-        return Layer(np.zeros(len(read)), np.full(len(read), np.nan))
+    if not (families > 1).any():  # what one family alone shows may have been sent by calls outside the log
+        return Layer(constant(0, len(read), np.float64), constant(np.nan, len(read), np.float64))
     tokens = shown * np.isin(paired(calls.model, shown), texts[families > 1])
 
     # A family that never had the chance to show it is taken to start with its model's most usual text.
@@ -115,8 +115,10 @@ def _common_layer(calls: Priced, lineage: Lineage, own: Layer, shared: Layer) ->
     by_use = heads[heads_at[np.argsort(families, kind="stable")]]
     usual[calls.model[by_use]] = tokens[by_use]
     could_have_read = is_cold & (Threads(calls.model).since_previous(time) < lineage.lifetime)
-    is_untried = ~any_in(family, could_have_read) & any_in(family, read > 0) & (usual[calls.model] <= shared.tokens)
-    tokens = np.where(is_untried & (tokens == 0), usual[calls.model], tokens)
+    is_untried = (
+        ~any_in(family, could_have_read) & any_in(family, read > 0) & (usual[calls.model] <= calls.columns.prompt)
+    )
+    tokens = narrowed(np.where(is_untried & (tokens == 0), usual[calls.model], tokens))
     return Layer(tokens, np.where(tokens > 0, Threads(paired(calls.model, tokens)).since_previous(time), np.nan))
 
 

@@ -1,11 +1,28 @@
 """Grouping and shifting the rows of a log. It is NumPy, since loading pandas takes longer than most audits."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from .log import Floats, Indexes, Mask
+from .log import Floats, Indexes, Mask, constant, picked
+
+Column = TypeVar("Column", Floats, Indexes)
+_PIECE = 1 << 15
+
+
+def narrowed(column: Column) -> Column:
+    """In half the memory, for what is kept of every call. It holds positions and token counts exactly, and gaps to a
+    ten-millionth of their length. Never for dollars or times."""
+    return cast("Column", column.astype(np.float32 if column.dtype.kind == "f" else np.int32, copy=False))
+
+
+def in_pieces(figure: Callable[[Indexes], Floats], rows: Indexes) -> Floats:
+    """`figure(rows)`, a few rows at a time, so that its intermediate arrays stay small."""
+    found = np.empty(len(rows))
+    for start in range(0, len(rows), _PIECE):
+        found[start : start + _PIECE] = figure(rows[start : start + _PIECE])
+    return found
 
 
 def dense(keys: Indexes) -> Indexes:
@@ -15,12 +32,12 @@ def dense(keys: Indexes) -> Indexes:
 
 def paired(group: Indexes, number: Floats | Indexes) -> Indexes:
     """One key for each pair of a group and a whole number."""
-    return group * 2**32 + np.minimum(number, 2**32 - 1).astype(np.intp)
+    return group.astype(np.intp) * 2**32 + np.minimum(number.astype(np.intp), 2**32 - 1)
 
 
 def least_in(group: Indexes, values: Floats, counts: Mask) -> Floats:
     """For each row, the least value among the rows of its group that count; infinite where none does."""
-    least = np.full(group.max(initial=0) + 1, np.inf)
+    least = np.full(group.max(initial=0) + 1, np.inf, values.dtype)
     np.minimum.at(least, group[counts], values[counts])
     return least[group]
 
@@ -38,12 +55,17 @@ class Split(NamedTuple):
 
     @classmethod
     def whole(cls, rows: int) -> "Split":
-        return cls(np.zeros(rows, np.intp), 1)
+        return cls(constant(0, rows, np.intp), 1)
 
     def take(self, rows: Indexes | Mask) -> "Split":
-        return Split(self.group[rows], self.size)
+        return Split(picked(self.group, rows), self.size)
+
+    def sizes(self) -> Indexes:
+        return np.bincount(self.group, minlength=self.size)
 
     def sum(self, values: Floats | Mask) -> Floats:
+        if self.size == 1:
+            return np.array([values.sum()], np.float64)
         return np.bincount(self.group, values, self.size).astype(np.float64)
 
     def sum_by_step(self, step: Floats, values: Floats, steps: int) -> Iterator[Floats]:
@@ -66,7 +88,7 @@ class Threads:
     """Rows that stand in order of time, threaded by group. They are sorted once, for all the questions below."""
 
     def __init__(self, keys: Indexes) -> None:
-        self._order = np.argsort(keys, kind="stable")
+        self._order = narrowed(np.argsort(keys, kind="stable"))
         self._opens = np.diff(keys[self._order], prepend=-1) != 0
         self.group = self._unsorted(np.cumsum(self._opens) - 1)
         self.previous = self._unsorted(np.where(self._opens, -1, np.roll(self._order, 1)))  # -1 for none
@@ -86,15 +108,17 @@ class Threads:
 
     def since_previous(self, time: Floats) -> Floats:
         """NaN for a group's first row."""
-        return np.where(self.follows, time - time[self.previous], np.nan)
+        gaps = narrowed(time - time[self.previous])
+        gaps[~self.follows] = np.nan
+        return gaps
 
     def until_next(self, time: Floats) -> Floats:
         """Infinite for a group's last row."""
-        wait, later = np.full(len(time), np.inf), np.flatnonzero(self.follows & ~np.isnan(time))
+        wait, later = narrowed(np.full(len(time), np.inf)), np.flatnonzero(self.follows & ~np.isnan(time))
         wait[self.previous[later]] = time[later] - time[self.previous[later]]
         return wait
 
     def _unsorted(self, values: Indexes) -> Indexes:
-        found = np.empty_like(values)
+        found = np.empty_like(self._order)
         found[self._order] = values
         return found

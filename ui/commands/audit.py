@@ -10,9 +10,9 @@ from ...model import InputError, Scenario
 from .. import sources
 from ..figures import percent
 from ..render import files, terminal
-from ..workspace import Workspace
+from ..workspace import Workspace, read_flat
 from .common import check_output, print_json, write_output
-from .scenario_arguments import read_workspace
+from .scenario_arguments import address_of, read_keys
 
 if TYPE_CHECKING:
     from ...model.audit.audit import Audit
@@ -58,13 +58,13 @@ def run(options: Namespace) -> int:
     # Every flag is checked before the log, which may take a while to read.
     floor = _cleaned("min_hit_rate", options.min_hit_rate, like="hit_rate")
     suffix = _suffix(options) if options.output else None
-    forecast = read_workspace(Namespace(scenario=options.against, paths=options.paths)) if options.against else None
+    forecast = _forecast(options) if options.against else None
     found = _audited(options)
     groups = who_leaks(found, options.by) if options.by else None
     recast = as_workloads(found, options.by) if options.by else None
     comparison = compare(found, forecast.workloads, sources.catalog(), options.by or "") if forecast else None
-    link = Workspace.of(found.fits[0].scenario).link(sources.LOCAL_ADDRESS) if found.fits else ""
-    workloads_link = Workspace(recast.workloads).link(sources.LOCAL_ADDRESS) if recast else ""
+    link = Workspace.of(found.fits[0].scenario).link(address_of(options.against)) if found.fits else ""
+    workloads_link = Workspace(recast.workloads).link(address_of(options.against)) if recast else ""
 
     if suffix:
         write_output(options, files.render(audit_text.document(found, groups, comparison, link), suffix))
@@ -101,6 +101,13 @@ def _audited(options: Namespace) -> "Audit":
     )
     log = read_paths(options.paths, _show_progress, reading)
     return audit(log, catalog, undated, options.model, options.regional, discount)
+
+
+def _forecast(options: Namespace) -> Workspace:
+    workspace, problems = read_flat(read_keys(options, options.against), sources.catalog(), sources.preset())
+    if problems:
+        raise problems[0]
+    return workspace
 
 
 def _cleaned(flag: str, text: str | None, like: str = "") -> Any:

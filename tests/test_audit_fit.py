@@ -1,0 +1,173 @@
+"""The scenario that is fitted to a log, and a forecast beside one."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from cachecost.model import estimate
+from cachecost.model.audit.against import compare
+from cachecost.model.audit.calendar import calendar_of
+from cachecost.model.audit.groups import as_workloads
+from cachecost.model.product import estimate_product
+from cachecost.ui.sources import SAMPLE_LOG
+from cachecost.ui.workspace import Workspace
+from tests import sample_log
+from tests.helpers import CATALOG, CODING, JOB, audited, scenario
+from tests.logs import job_log
+from tests.simulator import simulate
+
+HOUR, DAY = 3600, 86_400
+CHAT = {
+    "prefix_tokens": 9000,
+    "tenant_tokens": 3000,
+    "volatile_tokens": 100,
+    "history_tokens": 500,
+    "output_tokens": 200,
+    "tenants": 60,
+    "tenant_skew": 0.55,
+    "tenant_activity": 1,
+    "peak_ratio": 2.5,
+    "calls_per_task": 4.5,
+    "calls_spread": 0.8,
+    "tasks_per_day": 700,
+    "call_gap": 30,
+}
+
+
+def simulated(inputs, calls):
+    return audited(sample_log.as_csv(simulate(scenario(**inputs), CATALOG, calls), scenario(**inputs)))
+
+
+@pytest.fixture(scope="module")
+def chat():
+    return simulated(CHAT, 12_000)
+
+
+def test_the_fit_recovers_tenants_a_peak_and_varied_lengths(chat):
+    fit = chat.fits[0]
+    exact = ("prefix_tokens", "tenant_tokens", "volatile_tokens", "history_tokens", "output_tokens", "call_gap")
+    near = ("tenants", "tenant_skew", "peak_ratio", "calls_per_task", "calls_spread", "tasks_per_day")
+    assert {name: getattr(fit.scenario, name) for name in exact} == {name: CHAT[name] for name in exact}
+    assert {name: getattr(fit.scenario, name) for name in near} == approx({name: CHAT[name] for name in near}, rel=0.1)
+    assert (fit.scenario.prefixes, fit.scenario.hit_rate, fit.error) == (1, None, approx(0, abs=0.02))
+
+
+def test_the_fit_tells_tenants_that_come_and_go_from_steady_ones(chat):
+    bursty = simulated(CHAT | {"tenant_activity": 0.3}, 12_000)
+    assert (chat.fits[0].scenario.tenant_activity, bursty.fits[0].scenario.tenant_activity) == approx((1, 0.3), rel=0.3)
+
+
+def test_the_fit_recovers_compaction():
+    inputs = CODING | {"calls_per_task": 70, "calls_spread": 0.8, "tasks_per_day": 40, "active_hours": 8}
+    fit = simulated(inputs | {"compact_at": 80_000, "summary_tokens": 7000}, 15_000).fits[0]
+    found = fit.scenario
+    assert (found.prefix_tokens, found.history_tokens, found.summary_tokens, found.call_gap) == (18_000, 1200, 7000, 7)
+    assert found.compact_at == approx(80_000, abs=1200)
+    assert (found.calls_per_task, found.tasks_per_day, found.active_hours) == approx((70, 40, 8), rel=0.12)
+    assert abs(fit.error) < 0.02
+
+
+@pytest.mark.parametrize("tasks", [False, True])
+@pytest.mark.parametrize("hashes", [False, True])
+def test_the_fit_finds_a_jobs_bursts(tasks, hashes):
+    fit = audited(job_log(tasks, hashes)).fits[0]
+    assert (fit.result.per_day.cached, fit.scenario.calls_per_task, fit.scenario.burst_every) == (
+        approx(3.708),
+        12,
+        1200,
+    )
+
+
+@pytest.mark.parametrize(("speed", "forecast"), [("fast", 0.081), ("standard", 0.0405)])
+def test_the_fit_takes_the_price_of_the_mode_that_was_bought(speed, forecast):
+    found = audited(f"model,input,read,write,speed\nclaude-opus-5,0,0,6000,{speed}\nclaude-opus-5,0,6000,0,{speed}")
+    assert found.fits[0].forecast == approx(forecast)
+
+
+def at_random(*stretches):
+    rng = np.random.default_rng(1)
+    return np.sort(np.concatenate([rng.uniform(start, stop, int((stop - start) / 60)) for start, stop in stretches]))
+
+
+def working_days(days, opens=9):
+    return at_random(*((day * DAY + opens * HOUR, day * DAY + (opens + 8) * HOUR) for day in days))
+
+
+@pytest.mark.parametrize(
+    ("starts", "days", "active_days", "hours"),
+    [
+        (at_random((0, DAY)), 1, 1, 24),
+        (at_random((5 * HOUR, 41 * HOUR)), 1.5, 1.5, 24),
+        (working_days([0]), 1, 1, 8),
+        (working_days([0, 1, 2], opens=20), 3, 3, 8),  # across midnight
+        (working_days([0, 1, 2, 3, 4, 7, 8, 9]), 10, 8, 8),
+        (np.arange(7) * DAY, 7, 7, 24),  # a daily export
+        (np.arange(48) * HOUR, 2, 2, 24),
+        (np.arange(100) * 3 * HOUR, 12.5, 12.5, 24),
+        (np.arange(6) * 7 * DAY, 42, 42, 24),
+    ],
+)
+def test_how_many_days_a_log_covers(starts, days, active_days, hours):
+    found = calendar_of(starts.astype(float))
+    assert (found.days, found.active_days, found.window / HOUR) == approx((days, active_days, hours), rel=0.01)
+
+
+@pytest.mark.parametrize("name", ["plain.csv", "otel.jsonl", "langfuse.json", "litellm.json"])
+def test_a_days_log_becomes_thirty_such_days(reference, name):
+    fit = audited((reference / "cases" / "usage" / f"one-day-{name}.gz").read_bytes()).fits[0]
+    assert (fit.scenario.tasks_per_day, fit.scenario.tenants, fit.scenario.prefixes) == (600, 40, 1)
+    assert (fit.scenario.prefix_tokens, fit.scenario.tenant_tokens) == approx((9000, 2000), abs=100)
+    assert fit.result.per_month.cached == approx(43.92915 * 30, rel=0.02)
+
+
+def against(found, **inputs):
+    return compare(found, Workspace.of(scenario(**inputs)).workloads, CATALOG)
+
+
+def test_the_true_scenario_holds(chat):
+    assert against(chat, **CHAT).holds
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"tasks_per_day": 200},
+        {"calls_per_task": 2},
+        {"prefix_tokens": 30_000},
+        {"output_tokens": 900},
+        {"history_tokens": 2000},
+        {"hit_rate": 0.5},
+        {"model": "claude-sonnet-5"},
+        {"discount": 0.3},
+    ],
+)
+def test_the_wrong_input_is_named(chat, wrong):
+    found = against(chat, **CHAT | wrong)
+    assert (found.holds, found.main_reason.inputs[0]) == (False, *wrong)
+    assert found.forecast.dollars == approx(estimate(scenario(**CHAT | wrong), CATALOG).per_month.cached)
+    assert found.main_reason.forecast == approx(found.logged.dollars, rel=0.05)
+
+
+def test_the_log_is_measured_and_not_fitted():
+    logged = against(audited(job_log()), **JOB).logged
+    assert (logged.calls, logged.prompt_per_call, logged.hit_rate, logged.dollars) == approx(
+        (8640, 6400, 11 / 12, 111.24)
+    )
+
+
+def test_a_log_without_times_is_taken_at_the_forecasts_volume():
+    undated = audited("model,input,read,write\nclaude-opus-5,0,0,12000\nclaude-opus-5,0,12000,0")
+    found = against(undated, prefix_tokens=6000, tasks_per_day=1000, hit_rate=0.5)
+    assert (found.logged.dollars, found.main_reason.inputs) == (approx(30_000 * 0.0405), ("prompt_per_call",))
+
+
+def test_routes_become_workloads_that_add_up_to_the_log():
+    found = audited(SAMPLE_LOG.read_bytes())
+    recast = as_workloads(found, "route")
+    assert ({each.name for each in recast.workloads}, recast.share) == ({"chat", "agent", "digest"}, approx(1))
+    assert estimate_product(recast.workloads, CATALOG).cost("day") == approx(found.billed / 2, rel=0.08)
+
+    halved = Workspace(recast.workloads)
+    halved = halved.with_scenario(halved.scenario.replace(tasks_per_day=halved.scenario.tasks_per_day / 2))
+    reason = compare(found, halved.workloads, CATALOG).main_reason
+    assert (reason.workload, reason.inputs) == (recast.workloads[0].name, ("tasks_per_day",))

@@ -1,0 +1,157 @@
+"""The Usage page and `cachecost audit`."""
+
+import csv
+import io
+
+import pytest
+from pytest import approx
+
+from cachecost.ui.sources import SAMPLE_LOG
+from tests.controls import Controls
+from tests.helpers import JOB, command, open_app, open_scenario, page_text, scenario
+from tests.logs import job_log, two_classes
+
+ONE_CALL = "model,input_tokens,output_tokens\nclaude-opus-5,{},0\n"
+OWN_COLUMNS = "model,input_tokens,warm_tokens,output_tokens\nclaude-opus-5,200000,100000,0\n"
+EITHER_DATE = "time,model,input_tokens,output_tokens\n01/02/2027 10:00,claude-opus-5,100000,0\n"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, name="log.csv"):
+        (tmp_path / name).write_text(text)
+        return tmp_path / name
+
+    return save
+
+
+def test_the_minimum_hit_rate_is_a_share_of_prompt_tokens(saved):
+    path = saved(job_log())  # 91.7% of calls, but 85.9% of tokens
+    assert [command("audit", path, "--min-hit-rate", floor).status for floor in ("0.85", "86%", "80")] == [0, 1, 2]
+
+
+def test_unreadable_input_is_in_the_headline_and_fails_the_gate(saved):
+    ran = command("audit", saved(job_log() + "1798890000,claude-opus-5,many,0,0,a,h,0\n"), "--min-hit-rate", "0.5")
+    assert (ran.status, "unreadable" in ran.out.splitlines()[0], "unreadable" in ran.err) == (1, True, True)
+
+
+def test_groups_as_json_and_their_link_as_workloads(saved):
+    found = command("audit", saved(two_classes()), "--by", "source", "--json").json
+    assert [(group["name"], group["cause"], group["best_ttl"]) for group in found["groups"]] == [
+        ("cron", "expired", "1h"),
+        ("web", None, "5m"),
+    ]
+    assert found["group_totals"]["on_best_ttl"] == approx(0.684)
+    product = command("estimate", found["workloads_link"], "--json").json
+    assert [each["name"] for each in product["workloads"]] == ["cron", "web"]
+    assert product["per_day"]["cached"] == approx(1.26, rel=0.03)
+
+
+def test_against_a_scenario_file(saved):
+    forecast = saved(
+        "\n".join(f"{key}: {value}" for key, value in scenario(**JOB | {"output_tokens": 20}).as_text().items()),
+        "a.yaml",
+    )
+    found = command("audit", saved(job_log()), "--against", forecast, "--json").json["against"]
+    assert (found["explained_by"], found["logged"]["dollars"]) == ("output_tokens", approx(111.24))
+    assert found["forecast"]["dollars"] == approx(111.24 - 8640 * 180 * 25e-6)
+
+
+@pytest.mark.parametrize(
+    ("flags", "named"),
+    [
+        (["--by", "nobody"], "nobody"),
+        (["--map", "cache_read"], "FIELD=COLUMN"),
+        (["--day-first", "maybe"], "day_first"),
+        (["--discount", "150%"], "discount"),
+        (["--model", "claude-opus-99"], "not in the catalog"),
+        (["--against", "missing.yaml"], "missing.yaml"),
+        (["-o", "findings.docx"], ".html"),
+    ],
+)
+def test_a_bad_flag_is_named(saved, flags, named):
+    ran = command("audit", saved(job_log()), *flags)
+    assert (ran.status, ran.out, named in ran.err) == (2, "", True)
+
+
+def test_flags_answer_what_the_log_does_not_say(saved):
+    own, dated = saved(OWN_COLUMNS), saved(EITHER_DATE, "dated.csv")
+    assert ("--map" in command("audit", own).err, "--day-first" in command("audit", dated).err) == (True, True)
+    mapped = ["audit", own, "--json", "--map", "cache_read=warm_tokens", "--input-includes-cached"]
+    assert [command(*mapped, answer).json["cost"]["billed"] for answer in ("true", "false")] == approx([0.55, 1.05])
+    assert "on 2027-02-01" in command("audit", dated, "--day-first", "true").out
+    terms = command("audit", dated, "--day-first", "false", "--regional", "--discount", "20%", "--json").json
+    assert terms["cost"]["billed"] == approx(0.5 * 1.1 * 0.8)
+
+
+def test_exports_hold_the_findings_and_names_stay_text(saved, tmp_path):
+    path = saved(two_classes().replace(",cron\n", ",=<b>cron</b>\n"))
+    written = {}
+    for suffix in ("md", "csv", "html", "svg"):
+        assert command("audit", path, "--by", "source", "-o", tmp_path / f"out.{suffix}").status == 0
+        written[suffix] = (tmp_path / f"out.{suffix}").read_text("utf-8-sig")
+        assert "0.684" in written[suffix]
+    assert not any("<b>cron" in written[suffix] for suffix in ("md", "html", "svg"))
+    assert ["'=<b>cron</b>", "10", "0.75", "0.576"] in [row[:4] for row in csv.reader(io.StringIO(written["csv"]))]
+    assert (command("audit", path, "-o", path).status, "cron" in path.read_text()) == (2, True)
+
+
+def paste(app, text):
+    return page_text(app.text_area(key="usage_text").set_value(text).run())
+
+
+def upload(app, name, text):
+    return page_text(app.file_uploader[0].set_value([(name, text.encode(), "text/csv")]).run())
+
+
+def test_paste_a_log_and_use_it_in_the_calculator():
+    app = open_app("usage")
+    assert "simulated, not real" in page_text(app.button(key="sample").click().run())
+    assert "cannot be audited" in paste(app, "{oops")
+    assert app.text_area(key="usage_text").value == "{oops"
+    assert "These 288 calls cost $3.71: caching saved $6.95" in paste(app, job_log(hashes=False))
+    app.button(key="use_fit").click().run()
+    assert "forecasts $2.268 for their input, against $2.268 billed" in page_text(app) + Controls(app).text
+
+
+def test_sources_add_up_and_outlast_a_visit_to_the_calculator():
+    app = open_app("usage")
+    upload(app, "a.csv", ONE_CALL.format(200_000))
+    assert "These 2 calls cost $3.00" in paste(app, ONE_CALL.format(400_000))
+    app.switch_page("pages/calculator.py").run().switch_page("pages/usage.py").run()
+    text = upload(app, "a.csv", ONE_CALL.format(800_000))
+    assert ("These 3 calls cost $7.00" in text, "a.csv, Pasted text, a (2).csv" in text) == (True, True)
+    assert "These 2 calls cost $6.00" in page_text(app.button(key="usage_remove_0").click().run())
+    assert "cost $4.50" in page_text(app.text_input(key="usage_discount").set_value("25%").run())
+    assert "Check the forecast against" in page_text(app.button(key="usage_clear").click().run())
+
+
+def test_bare_usage_objects_keep_their_model():
+    app = open_app("usage")
+    assert "None of this usage can be priced" in paste(app, '{"input_tokens": 200000, "output_tokens": 0}')
+    assert "This call cost $1.00" in page_text(app.selectbox(key="usage_model").set_value("claude-opus-5").run())
+    assert "This call cost $2.00" in paste(app, '{"input_tokens": 400000, "output_tokens": 0}')
+
+
+def test_the_page_asks_what_it_cannot_tell():
+    app = open_app("usage")
+    assert "warm_tokens" in paste(app, OWN_COLUMNS)
+    app.selectbox[0].set_value("cache_read")
+    assert "include the cached tokens?" in page_text(app.button(key="usage_map").click().run())
+    assert "This call cost $0.55" in page_text(app.button(key="usage_answer_True").click().run())
+    assert "day first?" in upload(app, "dated.csv", EITHER_DATE)
+    assert "2027-02-01" in page_text(app.button(key="usage_answer_True").click().run())
+    assert "Say what these columns hold" in page_text(app.button(key="usage_ask_again").click().run())
+
+
+def test_the_page_and_the_command_agree_on_groups_and_the_forecast():
+    app = open_scenario("usage", **JOB)
+    app.button(key="sample").click().run()
+    app.selectbox(key="usage_by").set_value("route")
+    text = page_text(app.toggle(key="usage_against").set_value(True).run())
+    link = "?" + "&".join(f"{key}={value}" for key, value in scenario(**JOB).as_text().items())
+    printed = command("audit", SAMPLE_LOG, "--by", "route", "--against", link).out.splitlines()
+    headlines = [line for line in printed if line.startswith(("These", "Your forecast of")) or "leaks most" in line]
+    assert [line in text for line in headlines] == [True] * 3
+    app.button(key="use_groups").click().run()
+    assert "3 workloads fitted to a log by route" in page_text(app) + Controls(app).text
