@@ -1,5 +1,6 @@
 """What was pasted or uploaded: a request to one of five APIs, tool definitions or plain text."""
 
+import ast
 import json
 import re
 from typing import Any
@@ -17,6 +18,7 @@ from .request_bodies import Body, request_of
 
 MOST_BYTES = 32_000_000  # the largest request that Anthropic accepts
 MOST_VALUES = 1_000_000
+MOST_PYTHON_CHARACTERS = 500_000  # its syntax tree takes far more memory than JSON does
 
 
 _CONVERSATION_KEYS = {"messages", "input", "contents"}
@@ -24,6 +26,7 @@ _WRAPPERS = ("params", "body", "request")  # a line of a batch, or of a log
 _FENCE = re.compile(r"\s*```\w*\s*\n(.*)```\s*", re.DOTALL)
 _AFTER_A_PREFIX = re.compile(r'(?P<prefix>\s*+[^{\[`\s](?:[^{]|\{(?!\s*")){0,1000}+)(?=\{\s*")')
 _SIGN_OF_A_BODY = re.compile(r'"(?:model|modelId|max_tokens|systemInstruction|generationConfig)"\s*:')
+_STARTS_AS_PYTHON = re.compile(r"\s*+(\[\s*+)?\{\s*+'")
 _STARTS_AS_JSON = re.compile(r"""\s*(\[\s*)?\{\s*("|'|\w+\s*:\s*["'\[]|$)""")
 
 
@@ -72,9 +75,24 @@ def _unfenced(text: str) -> str:
 
 
 def _parsed(text: str, name: str) -> Any:
-    data = _unfenced(text).encode()
+    text = _unfenced(text)
+    data = (_python_as_json(text, name) if _STARTS_AS_PYTHON.match(text) else text).encode(errors="replace")
     check_values(data, name, MOST_VALUES)
     return parse_json(data, name)
+
+
+def _python_as_json(text: str, name: str) -> str:
+    """A printed dict. It is parsed, never run."""
+    if len(text) > MOST_PYTHON_CHARACTERS:
+        raise InputError(
+            name, f"is a Python value of more than {MOST_PYTHON_CHARACTERS:,} characters. Give it as JSON."
+        )
+    try:
+        return json.dumps(ast.literal_eval(text.strip()))
+    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
+        raise InputError(
+            name, "is not valid JSON, nor a Python dict of plain values. Print it with json.dumps."
+        ) from None
 
 
 def _body_after_a_prefix(text: str, name: str) -> Body | None:

@@ -233,6 +233,13 @@ def test_a_body_as_people_copy_it(saved_as):
     assert pasted(saved_as.replace("BODY", json.dumps(anthropic()))).scenario == pasted(anthropic()).scenario
 
 
+def test_a_printed_dict_is_parsed_and_never_run():
+    body = anthropic(stream=True, metadata=None)
+    assert pasted(repr(body)).scenario == pasted(body).scenario
+    with pytest.raises(InputError, match="plain values"):
+        pasted("{'messages': print('run')}")
+
+
 def test_a_prompt_that_quotes_a_request_is_text():
     assert not pasted(f"Send requests like {json.dumps(anthropic())} and be brief.").is_whole_request
 

@@ -72,7 +72,7 @@ def _draw_answer(data: bytes) -> None:
     def suspect(index: int) -> None:
         cost = priced.suspects[index]
         left, right = st.columns([1, 4], vertical_alignment="center")
-        left.checkbox("It changes", cost.suspect.is_likely, key=f"{prefix}{index}")
+        left.checkbox("It changes", cost.suspect.is_likely, key=f"{prefix}{index}", persist_state="session")
         with right:
             show.note(prompt_text.suspect_cost(cost))
 
