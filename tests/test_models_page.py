@@ -1,9 +1,11 @@
 import json
 import re
 from datetime import date
+from urllib.parse import urlencode
 
 import pytest
 from hypothesis import given, settings
+from playwright.sync_api import expect
 from pytest import approx
 
 from cachecost.model import InputError, advise, estimate
@@ -14,6 +16,7 @@ from cachecost.model.scenario.blocks import Block
 from cachecost.ui import sources
 from cachecost.ui.render import files
 from cachecost.ui.views import models
+from tests.browser import open_page, serve
 from tests.controls import Controls, act, enter
 from tests.helpers import CATALOG, DAY, JOB, open_app, open_scenario, page_text, scenario
 from tests.strategies import scenarios
@@ -148,3 +151,15 @@ def test_the_comparison_can_be_exported():
     text = files.render(models.document(ranking, "day"), "md").decode().replace("\\", "")
     assert "Claude Opus 5 costs $3.00 a day, the 2nd cheapest of these 2" in text
     assert "Claude Sonnet 5, at $1.20 (60% less)" in text
+
+
+def test_clicking_a_bar_opens_the_calculator_at_its_bill(browser):
+    with serve() as server:
+        page = open_page(
+            browser, server.url + "models?providers=platforms&" + urlencode(scenario().as_text()), 390, 844
+        )
+        row = page.get_by_role("button", name="on Bedrock GovCloud")
+        promised = row.locator(".bill").inner_text()
+        row.dblclick()
+        expect(page.locator(".cc-table tr.answer").first).to_contain_text(promised, timeout=30_000)
+        expect(page.get_by_role("button", name="Undo")).to_be_visible()
