@@ -1,5 +1,6 @@
 """How each block of a prompt is billed."""
 
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from ..bill import Bill
@@ -7,7 +8,8 @@ from ..cache.calls import Calls
 from ..cache.hits import hits_at
 from ..cache.tokens import count_tokens
 from ..result import Estimate
-from ..scenario.blocks import Block, head_of
+from ..scenario.blocks import Block, Layout, head_of
+from ..scenario.inputs import InputError
 
 
 class Share(NamedTuple):
@@ -23,6 +25,10 @@ class Share(NamedTuple):
     @property
     def tokens(self) -> float:
         return self.read + self.written + self.fresh
+
+    @property
+    def read_share(self) -> float:
+        return self.read / self.tokens if self.tokens else 0
 
 
 PADDING, HISTORY = "Padding", "History"
@@ -48,9 +54,8 @@ def shares(result: Estimate) -> list[Share]:
     found = []
     for (name, block), bill in zip(parts, bills, strict=True):
         tokens = bill.times(1 / result.per_task.calls).tokens
-        read = (
-            tokens.read - tokens.write if plan.ttl.stored else tokens.read
-        )  # a stored cache bills both; count each once
+        # A stored cache bills a miss as both a write and a read; its tokens count once.
+        read = tokens.read - tokens.write if plan.ttl.stored else tokens.read
         found.append(Share(name, block, read, tokens.write, tokens.fresh, bill.total))
     return found
 
@@ -67,3 +72,20 @@ def warm_read(result: Estimate) -> float:
     """Tokens that a task's first call reads when every entry that can be warm is."""
     first_call = result.working.calls[0]
     return count_tokens(first_call, hits_at(result.plan.prompt, 1), result.plan.strategy).read / first_call.number
+
+
+def scaled_to(blocks: Layout, total: int) -> Layout:
+    """With the estimated blocks scaled so that all add up to the provider's count.
+
+    How that count divides between several of them is still an estimate.
+    """
+    estimated = [block.tokens for block in blocks if block.estimated]
+    counted = sum(block.tokens for block in blocks if not block.estimated)
+    if total <= counted or not sum(estimated):
+        raise InputError("tokens", f"{total:,} tokens leave none for the estimates: the other blocks have {counted:,}.")
+    ends = [round(end * (total - counted) / sum(estimated)) for end in accumulate(estimated, initial=0)]
+    sizes = (stop - start for start, stop in pairwise(ends))
+    return tuple(
+        block.replace(tokens=next(sizes), estimated=len(estimated) > 1) if block.estimated else block
+        for block in blocks
+    )

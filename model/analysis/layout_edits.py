@@ -1,23 +1,39 @@
 """Single edits to a prompt's layout, and the one that saves most by itself."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import product
-from typing import Literal, NamedTuple
+from enum import StrEnum, auto
+from typing import NamedTuple
 
-from ..cache.breakpoints import breakpoint_limit
+from ..cache.breakpoints import breakpoint_limit, caches_history
+from ..catalog.schema import Model
 from ..estimate import estimate_on
 from ..result import Estimate
-from ..scenario.blocks import AT_SCENARIO_TTL, Block, Layout, as_rendered
+from ..scenario.blocks import AT_SCENARIO_TTL, Block, Layout, as_rendered, head_of
 from ..scenario.inputs import InputError
+from ..scenario.scenario import Scenario
 from .options import TRIVIAL
+from .switching import on_ttl
+
+
+class Kind(StrEnum):
+    MOVE_UP = auto()
+    MOVE_DOWN = auto()
+    ADD_BREAKPOINT = auto()
+    REMOVE_BREAKPOINT = auto()
+    MOVE_BREAKPOINT = auto()
+    ONE_TTL = auto()
+    EVERY_TTL = auto()
+    CACHING_ON = auto()
+    STEADY_TOOLS = auto()
 
 
 class Edit(NamedTuple):
-    kind: Literal["move up", "move down", "add breakpoint", "remove breakpoint", "move breakpoint", "change TTL"]
-    block: Block  # as it is after the edit
-    other: Block | None  # the last block that it passes, or the one that loses the breakpoint
-    blocks: Layout
+    kind: Kind
+    scenario: Scenario  # with the edit made
+    block: Block | None = None  # as it is after the edit
+    other: Block | None = None  # the last block that it passes, or the one that loses the breakpoint
 
 
 class PricedEdit(NamedTuple):
@@ -25,56 +41,142 @@ class PricedEdit(NamedTuple):
     result: Estimate
 
 
+def saves_enough(result: Estimate, against: Estimate) -> bool:
+    return result.per_task.cached < against.per_task.cached * (1 - TRIVIAL)
+
+
 def best_edit(current: Estimate) -> PricedEdit | None:
     """None if no edit saves enough to matter. Of two that save the same, the one that moves less text wins."""
-    plan, priced = current.plan, []
-    blocks = as_rendered(plan.scenario.prompt)
-    takes_markers = breakpoint_limit(plan.scenario, plan.model) is not None
-    for edit in (*_moves(blocks), *(marker_edits(blocks, marker_choices(current)) if takes_markers else ())):
+
+    def rank(each: PricedEdit) -> tuple[float, int]:
+        return float(f"{each.result.per_task.cached:.9g}"), each.edit.block.tokens if each.edit.block else 0
+
+    priced = []
+    for edit in _edits(current.plan.scenario, current.plan.model):
         with suppress(InputError):  # the API would refuse it
-            priced.append(PricedEdit(edit, estimate_on(plan.scenario.with_blocks(edit.blocks), plan.model)))
-    best = min(
-        priced, key=lambda each: (float(f"{each.result.per_task.cached:.9g}"), each.edit.block.tokens), default=None
-    )
-    return best if best and best.result.per_task.cached < current.per_task.cached * (1 - TRIVIAL) else None
+            priced.append(PricedEdit(edit, estimate_on(edit.scenario, current.plan.model)))
+    best = min(priced, key=rank, default=None)
+    return best if best and saves_enough(best.result, current) else None
 
 
-def marker_choices(result: Estimate) -> list[str]:
-    model = result.plan.model
-    own = model.ttl(result.plan.scenario.ttl)
-    return [AT_SCENARIO_TTL, *(name for name, ttl in model.ttls.items() if model.mixed_ttls and ttl is not own)]
+def _edits(scenario: Scenario, model: Model) -> Iterator[Edit]:
+    if scenario.caching != "on":  # no marker is sent, so the order hardly matters
+        yield Edit(Kind.CACHING_ON, scenario.replace(caching="on"))
+        return
+    blocks, takes_markers = as_rendered(scenario.prompt), breakpoint_limit(scenario, model) is not None
+    yield from _moves(scenario, blocks, takes_markers)
+    for name in plain_ttls(scenario, model):
+        for setting in history_settings(on_ttl(scenario, model, name), model):
+            yield Edit(Kind.EVERY_TTL, setting)
+    if takes_markers:
+        yield from marker_edits(scenario, model, marker_choices(scenario, model))
+        for index in marked_in(blocks):
+            for end in useful_ends(blocks):
+                if not blocks[end].breakpoint:
+                    moved = with_marker_moved(blocks, index, end)
+                    yield Edit(Kind.MOVE_BREAKPOINT, scenario.with_blocks(moved), moved[end], blocks[index])
 
 
-def marker_edits(blocks: Layout, choices: list[str]) -> Iterator[Edit]:
-    marked = [index for index, block in enumerate(blocks) if block.breakpoint]
-    for index in marked:
-        unmarked = with_marker(blocks, index, None)
-        yield Edit("remove breakpoint", unmarked[index], None, unmarked)
-    for index, ttl in product(_useful_ends(blocks), choices):
+def plain_ttls(scenario: Scenario, model: Model) -> list[str]:
+    """The scenario's own, and then those that are only a setting away from it."""
+    own = model.ttl(scenario.ttl)
+    others = [name for name, ttl in model.ttls.items() if ttl is not own and not (ttl.adjustable or own.adjustable)]
+    return [own.name, *others]
+
+
+def history_settings(scenario: Scenario, model: Model) -> list[Scenario]:
+    """As it is, and with each other TTL that its history may have."""
+    own = model.ttl(scenario.ttl)
+    if not (model.mixed_ttls and caches_history(scenario, own)):
+        return [scenario]
+    shorter = [name for name in plain_ttls(scenario, model) if model.ttl(name).lifetime < own.lifetime]
+    return list(dict.fromkeys([scenario, *(scenario.replace(history_ttl=name) for name in (None, *shorter))]))
+
+
+def marker_choices(scenario: Scenario, model: Model) -> list[str]:
+    return [AT_SCENARIO_TTL, *plain_ttls(scenario, model)[1:]] if model.mixed_ttls else [AT_SCENARIO_TTL]
+
+
+def marker_edits(scenario: Scenario, model: Model, choices: list[str]) -> Iterator[Edit]:
+    """Each way to add or remove one breakpoint, or to change its TTL."""
+    blocks = as_rendered(scenario.prompt)
+    has_room = len(marked_in(blocks)) < (breakpoint_limit(scenario, model) or 0)
+
+    def edit(kind: Kind, index: int, ttl: str | None) -> Edit:
         changed = with_marker(blocks, index, ttl)
-        yield Edit("change TTL" if index in marked else "add breakpoint", changed[index], None, changed)
-        for other in () if index in marked else marked:
-            yield Edit("move breakpoint", changed[index], blocks[other], with_marker(changed, other, None))
+        return Edit(kind, scenario.with_blocks(changed), changed[index])
+
+    for index in marked_in(blocks):
+        yield edit(Kind.REMOVE_BREAKPOINT, index, None)
+        yield from (edit(Kind.ONE_TTL, index, ttl) for ttl in choices if ttl != blocks[index].breakpoint)
+    for index in useful_ends(blocks):
+        if has_room and not blocks[index].breakpoint:
+            yield from (edit(Kind.ADD_BREAKPOINT, index, ttl) for ttl in choices)
+
+
+def marked_in(blocks: Layout) -> list[int]:
+    return [index for index, block in enumerate(blocks) if block.breakpoint]
 
 
 def with_marker(blocks: Layout, index: int, ttl: str | None) -> Layout:
     return (*blocks[:index], blocks[index].replace(breakpoint=ttl), *blocks[index + 1 :])
 
 
-def _useful_ends(blocks: Layout) -> Iterator[int]:
+def with_marker_moved(blocks: Layout, index: int, end: int) -> Layout:
+    return with_marker(with_marker(blocks, end, blocks[index].breakpoint), index, None)
+
+
+def with_block_moved(blocks: Layout, index: int, place: int) -> Layout:
+    rest = (*blocks[:index], *blocks[index + 1 :])
+    return (*rest[:place], blocks[index], *rest[place:])
+
+
+def useful_ends(blocks: Layout) -> list[int]:
     """Ahead of text that adds no variation, a breakpoint is never better than one behind that text."""
+    ends: list[int] = []
+    above: set[object] = set()
     for index, block in enumerate(blocks):
-        following = blocks[index + 1].varies if index + 1 < len(blocks) else None
-        adds_nothing = following == "never" or (following == block.varies and following in ("task", "tenant"))
-        if block.varies != "call" and not adds_nothing:
-            yield index
+        is_own_to_task = "task" in above and block.varies in ("values", "tenant")
+        if block.varies != "never" and not is_own_to_task and way_of_varying(block, index) not in above:
+            above.add(way_of_varying(block, index))
+            ends += [index - 1] if index else []
+        if block.varies == "call":
+            return ends
+    return [*ends, len(blocks) - 1] if blocks else []
 
 
-def _moves(blocks: Layout) -> Iterator[Edit]:
-    """A block takes its own breakpoint along. Tool definitions stay ahead of the rest."""
+def way_of_varying(block: Block, index: int) -> object:
+    """The same for two blocks that change together."""
+    if block.varies == "values":
+        return block.varies, index
+    return (block.varies, block.every) if block.varies == "period" else block.varies
+
+
+def _moves(scenario: Scenario, blocks: Layout, takes_markers: bool) -> Iterator[Edit]:
+    """A block takes its own breakpoint along, and tool definitions stay ahead of the rest.
+
+    Only what stands between which breakpoints changes the bill, so most moves are not worth pricing.
+    """
+    tools = sum(block.tools for block in blocks)
+    for index in _worth_moving(blocks, marked_in(blocks) if takes_markers else useful_ends(blocks)):
+        block, rest = blocks[index], (*blocks[:index], *blocks[index + 1 :])
+        places = {end + 1 if end >= index else end for end in marked_in(rest) if takes_markers}
+        if block.breakpoint or not takes_markers:
+            places |= {0, *(end + 1 for end in useful_ends(rest))}
+        if block.varies == "call" or index == len(head_of(blocks)) - 1:  # it decides where the history stands
+            places.add(len(head_of(rest)))
+        first, last = (0, tools - 1) if block.tools else (tools, len(rest))
+        for place in sorted({min(max(place, first), last) for place in places} - {index}):
+            moved = scenario.with_blocks(with_block_moved(blocks, index, place))
+            yield Edit(Kind.MOVE_UP if place < index else Kind.MOVE_DOWN, moved, block, blocks[place])
+
+
+def _worth_moving(blocks: Layout, ends: list[int]) -> list[int]:
+    """Of the blocks that vary alike between two of these ends, only the first and the longest can be the best."""
+    alike = defaultdict(list)
     for index, block in enumerate(blocks):
-        rest = (*blocks[:index], *blocks[index + 1 :])
-        for place, passed in enumerate(blocks):
-            if passed.tools == block.tools and place != index and (passed.varies, block.varies) != ("never", "never"):
-                moved = (*rest[:place], block, *rest[place:])
-                yield Edit("move up" if place < index else "move down", block, passed, moved)
+        alike[sum(end < index for end in ends), block.tools, way_of_varying(block, index)].append(index)
+    found = {*marked_in(blocks), len(head_of(blocks)) - 1} - {-1}
+    for group in alike.values():
+        found |= {group[0], max(group, key=lambda index: blocks[index].tokens)}
+    return sorted(found)

@@ -1,108 +1,147 @@
-"""The best order and breakpoints for a prompt's blocks."""
+"""All that can be said about a prompt's layout: the one edit that saves most, the best layout, and what is left."""
 
-import math
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import pairwise, product
+from collections.abc import Callable
 from typing import NamedTuple
 
-from ..cache.breakpoints import breakpoint_limit
 from ..catalog.schema import Model
 from ..estimate import estimate_on
 from ..result import Estimate
-from ..scenario.blocks import AT_SCENARIO_TTL, Block, Layout
-from ..scenario.inputs import InputError
+from ..scenario.blocks import MOST_COPIES, Block, Layout
 from ..scenario.scenario import Scenario
 from .layout import Share, shares, warm_read
-from .layout_edits import PricedEdit, best_edit, marker_choices, marker_edits
-from .options import TRIVIAL
-from .switching import on_ttl
-
-_STEADINESS = {"never": 0, "period": 1, "values": 1, "tenant": 1, "task": 2, "call": 3}
-_WORTH_A_STEP = 1e-4
+from .layout_best import best_layout
+from .layout_edits import Edit, Kind, PricedEdit, best_edit, marked_in, saves_enough, with_marker
+from .sweep import crossing
 
 
-class StuckTools(NamedTuple):
-    """Tool definitions that vary. They render first, so no order gets them out of the way."""
+class IfSteady(NamedTuple):
+    """A block that changes, and the bill if it never did."""
 
     block: Block
-    if_fixed: Estimate  # the best layout, if they never changed
+    result: Estimate
+
+
+class Limit(NamedTuple):
+    """Up to how many tenants or values the breakpoint after `marked` pays."""
+
+    marked: Block
+    varying: Block
+    most: int  # 0 if it does not pay even for one
 
 
 class LayoutReview(NamedTuple):
     current: Estimate
     edit: PricedEdit | None  # the single edit that saves most
     best: Estimate  # the current one itself, unless another saves enough to matter
-    stuck: StuckTools | None
+    unsteady_tools: Block | None  # definitions that change with each call or task, which `best` keeps the same
+    stuck_tools: IfSteady | None  # definitions that vary in `best` too, against the best layout if they did not
+    clock: IfSteady | None  # a date or the like above a breakpoint, against the current layout
+    limit: Limit | None
     current_shares: list[Share]
     best_shares: list[Share]
     warm_read: float
 
 
 def review_layout(scenario: Scenario, model: Model) -> LayoutReview:
+    """Raises `InputError` if the model cannot run the prompt as it stands."""
     current = estimate_on(scenario, model)
-    edit = best_edit(current)
-    best = edit.result if edit else current
-    if (searched := _search(scenario, model)).per_task.cached < best.per_task.cached * (1 - TRIVIAL):
-        best = searched
-    return LayoutReview(current, edit, best, _stuck_tools(best), shares(current), shares(best), warm_read(current))
-
-
-def _stuck_tools(best: Estimate) -> StuckTools | None:
-    scenario, model = best.plan.scenario, best.plan.model
-    varying = [block for block in scenario.prompt if block.tools and block.varies != "never"]
-    if not varying:
-        return None
-    fixed = _search(
-        scenario.with_blocks(each.replace(varies="never") if each.tools else each for each in scenario.prompt), model
+    unsteady, edit, best = _steadied_tools(current) or (None, *_rearranged(current))
+    current_shares = shares(current)
+    return LayoutReview(
+        current,
+        edit,
+        best,
+        unsteady,
+        _stuck_tools(best),
+        _clock(current),
+        _limit(current),
+        current_shares,
+        current_shares if best is current else shares(best),
+        warm_read(current),
     )
-    return StuckTools(varying[0], fixed) if fixed.per_task.cached < best.per_task.cached * (1 - TRIVIAL) else None
 
 
-def _search(scenario: Scenario, model: Model) -> Estimate:
-    """Sorts the steadiest first, then climbs on each TTL by moving one breakpoint or block at a time."""
-    in_order = sorted(scenario.prompt, key=lambda block: _rank(block, scenario))
-    if breakpoint_limit(scenario, model) is None:
-        return _climb(estimate_on(scenario.with_blocks(in_order), model), [])
-    bare = scenario.replace(caching="on").with_blocks(block.replace(breakpoint=None) for block in in_order)
-    own = model.ttl(scenario.ttl)
-    # The scenario's own TTL goes first, so that it wins a tie.
-    ttls = dict.fromkeys([own.name, *(name for name, ttl in model.ttls.items() if not (ttl.adjustable or own.stored))])
-    on_one_ttl = [_climb(estimate_on(on_ttl(bare, model, name), model), [AT_SCENARIO_TTL]) for name in ttls]
-    return min((_climb(found, marker_choices(found)) for found in on_one_ttl), key=_score)
+def _rearranged(current: Estimate) -> tuple[PricedEdit | None, Estimate]:
+    edit = best_edit(current)
+    return edit, _better_of(edit.result if edit else current, current.plan.scenario)
 
 
-def _climb(found: Estimate, choices: list[str]) -> Estimate:
-    scenario, model = found.plan.scenario, found.plan.model
-    while True:
-        blocks, steps = found.plan.scenario.prompt, [found]
-        for layout in dict.fromkeys(
-            (*(edit.blocks for edit in marker_edits(blocks, choices) if choices), *_swaps(blocks))
-        ):
-            with suppress(InputError):  # more breakpoints, or other TTLs, than the provider allows
-                steps.append(estimate_on(scenario.with_blocks(layout), model))
-        if _score(step := min(steps, key=_score)) >= _score(found) * (1 - 1e-9):
-            return found
-        found = step
+def _better_of(simpler: Estimate, scenario: Scenario) -> Estimate:
+    searched = best_layout(scenario, simpler.plan.model)
+    return searched if saves_enough(searched, simpler) else simpler
 
 
-def _score(found: Estimate) -> float:
-    return found.per_task.cached * (1 + _WORTH_A_STEP * sum(bool(block.breakpoint) for block in found.plan.blocks))
+def _steadied_tools(current: Estimate) -> tuple[Block, PricedEdit | None, Estimate] | None:
+    """Tools that change with each call or task spoil all that follows. Giving up on the cache is not the answer."""
+    scenario, model = current.plan.scenario, current.plan.model
+
+    def is_unsteady(block: Block) -> bool:
+        return block.tools and block.varies in ("call", "task")
+
+    if not (block := next(filter(is_unsteady, scenario.prompt), None)):
+        return None
+    steadied = _steadied(scenario, is_unsteady)
+    alone = estimate_on(steadied, model)
+    edit = PricedEdit(Edit(Kind.STEADY_TOOLS, steadied, block), alone) if saves_enough(alone, current) else None
+    best = _better_of(alone if edit else current, steadied)
+    return (block, edit, best) if best is not current and best.per_task.tokens.read else None
 
 
-def _rank(block: Block, scenario: Scenario) -> tuple[bool, int, float]:
-    """Of two blocks that vary between tasks, the one with less variation for each of its tokens goes first."""
-    variation = {"values": math.log(block.values), "tenant": math.log(scenario.tenants), "period": 1 / block.every}
-    return not block.tools, _STEADINESS[block.varies], variation.get(block.varies, 0) / max(1, block.tokens)
+def _stuck_tools(best: Estimate) -> IfSteady | None:
+    """They render first, so no order gets them out of the way."""
+    scenario = best.plan.scenario
+    if not (varying := [block for block in scenario.prompt if block.tools and block.varies != "never"]):
+        return None
+    steady = best_layout(_steadied(scenario, varying.__contains__), best.plan.model)
+    return IfSteady(varying[0], steady) if saves_enough(steady, best) else None
 
 
-def _swaps(blocks: Layout) -> Iterator[Layout]:
-    for index, (first, second) in enumerate(pairwise(blocks)):
-        if first.tools == second.tools and _STEADINESS[first.varies] == _STEADINESS[second.varies] == 1:
-            for upper, lower in product([first.breakpoint, second.breakpoint], [second.breakpoint, None]):
-                yield (
-                    *blocks[:index],
-                    second.replace(breakpoint=upper),
-                    first.replace(breakpoint=lower),
-                    *blocks[index + 2 :],
-                )
+def _clock(current: Estimate) -> IfSteady | None:
+    plan = current.plan
+    if not (clocks := [block for block in _under_breakpoints(current) if block.varies == "period"]):
+        return None
+    block = min(clocks, key=lambda block: block.every)
+    return IfSteady(block, estimate_on(_steadied(plan.scenario, clocks.__contains__), plan.model))
+
+
+def _under_breakpoints(result: Estimate) -> Layout:
+    """The blocks that a call can read from an earlier one, the history's marker aside."""
+    prompt, found = result.plan.prompt, []
+    left = prompt.breakpoints[-1].tokens - prompt.padding if prompt.breakpoints else 0
+    for block in result.plan.blocks:
+        if left <= 0 or block.varies == "call":
+            break
+        found.append(block)
+        left -= block.tokens
+    return tuple(found)
+
+
+def _steadied(scenario: Scenario, is_chosen: Callable[[Block], bool]) -> Scenario:
+    return scenario.with_blocks(
+        block.replace(varies="never") if is_chosen(block) else block for block in scenario.prompt
+    )
+
+
+def _limit(current: Estimate) -> Limit | None:
+    """For the last breakpoint behind tenants or values. None if it pays for any number of them."""
+    scenario, model, blocks = current.plan.scenario, current.plan.model, current.plan.blocks
+    cached = _under_breakpoints(current)
+    shared = cached[: next((index for index, block in enumerate(cached) if block.varies == "task"), len(cached))]
+    end = max(marked_in(shared), default=-1)
+    varying = [index for index in range(end + 1) if blocks[index].varies in ("tenant", "values")]
+    if not varying or scenario.hit_rate is not None or not scenario.tasks_per_day:
+        return None
+    index = varying[-1]
+
+    def pays(copies: float) -> bool:
+        many, layout = scenario, blocks
+        if blocks[index].varies == "tenant":
+            many = scenario.replace(tenants=round(copies))
+        else:
+            layout = (*blocks[:index], blocks[index].replace(values=round(copies)), *blocks[index + 1 :])
+        marked, unmarked = (many.with_blocks(each) for each in (layout, with_marker(layout, end, None)))
+        return estimate_on(marked, model).per_task.cached <= estimate_on(unmarked, model).per_task.cached * (1 + 1e-9)
+
+    if pays(MOST_COPIES):
+        return None
+    return Limit(blocks[end], blocks[index], round(crossing(pays, 1, MOST_COPIES, within=0.02)) if pays(1) else 0)

@@ -1,6 +1,7 @@
 """A prompt as one bar, coloured by what is read, rewritten and fresh."""
 
 from functools import cache
+from typing import Any
 
 import altair as alt
 
@@ -18,7 +19,7 @@ _KINDS = {"Read": palette.READ, "Rewritten": palette.WRITE, "Plain input": palet
 def layout_chart(layouts: dict[str, list[Share]]) -> Chart:
     rows: list[Row] = []
     for title, shares in layouts.items():
-        start, is_broken = 0.0, False
+        start, first_break = 0.0, _first_break(shares)
         total = sum(share.tokens for share in shares)
         for share in shares:
             block, sizes = share.block, (share.read, share.written, share.fresh)
@@ -27,8 +28,7 @@ def layout_chart(layouts: dict[str, list[Share]]) -> Chart:
                 kind: str(amount(size)) for kind, size in zip(_KINDS, sizes, strict=True)
             }
             rows.append(shared | {"mark": "block", "x": start, "x2": end})
-            if block and block.varies != "never" and not is_broken:
-                is_broken = True
+            if share is first_break:
                 rows.append(
                     {
                         "mark": "break",
@@ -46,12 +46,19 @@ def layout_chart(layouts: dict[str, list[Share]]) -> Chart:
     return Chart(_spec(len(layouts)), rows, "The prompt from top to end, by what is read, rewritten and sent fresh.")
 
 
+def _first_break(shares: list[Share]) -> Share | None:
+    """The first block that changes, if it stands above one that never does."""
+    stable = [number for number, share in enumerate(shares) if share.block and share.block.varies == "never"]
+    above = shares[: max(stable, default=0)]
+    return next((share for share in above if share.block and share.block.varies != "never"), None)
+
+
 @cache
 def _spec(bars: int) -> Spec:
     x = alt.X(
         "x:Q",
         title="Tokens from the top of the prompt (▲ marks a breakpoint)",
-        axis=alt.Axis(format=",d", tickCount=6, grid=False),
+        axis=alt.Axis(format="~s", tickCount=6, grid=False),
         scale=alt.Scale(nice=False, padding=6),
     )
     y = alt.Y("layout:N", sort=None, title=None, axis=names_axis(labelFontSize=14, labelFontWeight="bold"))
@@ -60,14 +67,15 @@ def _spec(bars: int) -> Spec:
         *(alt.Tooltip(f"{kind}:N", title=f"{kind}, tokens a call") for kind in _KINDS),
     ]
     side = {"align": alt.expr("datum.is_late ? 'right' : 'left'"), "dx": alt.expr("datum.is_late ? -5 : 5")}
-    room = alt.expr("max(1, scale('x', datum.x2) - scale('x', datum.x) - 6)")
+    room = "max(1, scale('x', datum.x2) - scale('x', datum.x) - 6)"
+    fitted: dict[str, Any] = {"limit": alt.expr(room), "opacity": alt.expr(f"{room} < 44 ? 0 : 1")}
     layers = [
         rows_of("part")
         .mark_bar(size=36)
         .encode(x, y, colours("kind", list(_KINDS), list(_KINDS.values())), x2="x2:Q", tooltip=tooltip),
         rows_of("block").mark_tick(size=36, thickness=1.5, color="white", opacity=1, orient="vertical").encode(x, y),
         rows_of("block")
-        .mark_text(fontSize=13, fontWeight=600, color="black", align="left", dx=6, limit=room, ellipsis=" ")
+        .mark_text(fontSize=13, fontWeight=600, color="black", align="left", dx=6, **fitted)
         .encode(x, y, text="text:N", tooltip=tooltip),
         rows_of("breakpoint")
         .mark_point(shape="triangle-up", filled=True, size=110, opacity=1, color=palette.INK, yOffset=24)
@@ -75,6 +83,6 @@ def _spec(bars: int) -> Spec:
         rows_of("break")
         .mark_tick(size=54, thickness=3, color=palette.LOSS, opacity=1, yOffset=-9, orient="vertical")
         .encode(x, y),
-        label("break", dy=-29, limit=320, **side).encode(x, y),
+        label("break", dy=-29, limit=alt.expr("width / 2"), **side).encode(x, y),
     ]
     return finish(alt.layer(*layers), 100 + 76 * bars)

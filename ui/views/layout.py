@@ -1,97 +1,46 @@
-"""What the order of a prompt costs, and the edit that saves most."""
+"""What the order of a prompt costs, block by block."""
 
 from functools import partial
 
-from ...model import Block, Estimate, Period
+from ...model import Estimate, Period
 from ...model.analysis.layout import HISTORY, Share
-from ...model.analysis.layout_edits import Edit
-from ...model.analysis.layout_search import LayoutReview
-from ...model.scenario.blocks import AT_SCENARIO_TTL
-from ...model.scenario.units import show_duration
+from ...model.analysis.layout_search import LayoutReview, Limit
+from ...model.scenario.units import rounded
 from ..document import Beside, Chart, Document, Facts, Note, Part, Picture, Slot, Verdict
 from ..figures import Figure, amount, in_one_format, money, percent
 from ..table import Table
 from .assumptions import assumptions, block_tokens
 from .caveats import remarks
-from .phrases import comparable_period, named, per, shortened
+from .layout_verdict import findings, marker, verdict
+from .phrases import comparable_period, named, shortened
 
 
-def document(review: LayoutReview, period: Period) -> Document:
-    """A page fills the slots `apply` and `editor`."""
+def document(review: LayoutReview, period: Period, workload: str = "") -> Document:
+    """A page fills the slots `apply` and `editor`. `workload` names the scenario, if it is one of several."""
     period = comparable_period(review.current.plan.scenario, period)
+    answer = verdict(review, period)
+    if workload:
+        answer = answer._replace(detail=f"{answer.detail} All figures are for {named(workload)} alone.")
     tables: list[Part] = [table("Now", review.current, review.current_shares, period)]
     if review.best is not review.current:
         tables.append(table("Best", review.best, review.best_shares, period))
-    parts: list[Part] = [
-        verdict(review, period),
-        Slot("apply"),
-        Slot("editor"),
-        Picture(partial(_chart, review)),
-        Beside(tables),
-    ]
-    return Document([*parts, *map(Note, _notes(review.current)), Facts(assumptions(review.current))])
-
-
-def verdict(review: LayoutReview, period: Period) -> Verdict:
-    now, best = review.current.cost(period), review.best.cost(period)
-    reads = f"It reads {percent(review.current.read_share)} of its prompt tokens from the cache."
-    if all(block.varies in ("never", "call") for block in review.current.plan.blocks):
-        reads = f"A warm call reads {amount(review.warm_read)} tokens."
-    stuck = ""
-    if review.stuck:
-        fixed = per(best - review.stuck.if_fixed.cost(period), period)
-        stuck = f" Tool definitions always render first, so {named(review.stuck.block.name)} cannot move; keeping it fixed would save a further {fixed}."
-    if review.best is review.current:
-        return Verdict(
-            f"No other order or breakpoints do better: this prompt costs {per(now, period)}.",
-            reads + stuck,
-            is_loss=bool(stuck),
-        )
-    costs = f"This prompt costs {per(now, period)}. {reads}"
-    whole = (
-        "The best layout"
-        if review.best.plan.ttl is review.current.plan.ttl
-        else f"The best layout, on a {review.best.plan.ttl.name} lifetime,"
+    notes = [*findings(review, period), *([_limit(review.limit, review.current)] if review.limit else [])]
+    return Document(
+        [
+            answer,
+            Slot("apply"),
+            Slot("editor"),
+            *map(Note, [*notes, *_remarks(review.current)]),
+            Picture(partial(_chart, review)),
+            Beside(tables),
+            Facts(assumptions(review.current)),
+        ]
     )
-    if not review.edit:
-        return Verdict(
-            f"{whole} saves {per(now - best, period)}.",
-            f"No single edit does: it takes several. {costs}{stuck}",
-            is_loss=True,
-        )
-    alone = review.edit.result
-    more = (
-        "" if review.best is alone else f" {whole} takes more edits, and saves {money(now - best, brief=True)} in all."
-    )
-    headline = f"{instruction(review.edit.edit, alone)}: that saves {per(now - alone.cost(period), period)}."
-    return Verdict(headline, costs + more + stuck, is_loss=True)
 
 
-def instruction(edit: Edit, result: Estimate) -> str:
-    block, other, ttl = (
-        named(edit.block.name),
-        named(edit.other.name) if edit.other else "",
-        _marker(edit.block, result),
-    )
-    return {
-        "move up": f"Move {block} above {other}",
-        "move down": f"Move {block} behind {other}",
-        "add breakpoint": f"Add a {ttl} breakpoint after {block}",
-        "remove breakpoint": f"Remove the breakpoint after {block}",
-        "move breakpoint": f"Replace the breakpoint after {other} with a {ttl} one after {block}",
-        "change TTL": f"Give the breakpoint after {block} a {ttl} lifetime",
-    }[edit.kind]
-
-
-def changes(block: Block) -> str:
-    return {
-        "never": "never",
-        "tenant": "per tenant",
-        "values": f"1 of {block.values:,}",
-        "period": f"every {show_duration(block.every)}",
-        "task": "per task",
-        "call": "per call",
-    }[block.varies]
+def unpriced(refusal: Verdict) -> Document:
+    """The editor keeps its place, so that the prompt can be mended."""
+    return Document([refusal, Slot("apply"), Slot("editor")])
 
 
 def table(title: str, result: Estimate, shares: list[Share], period: Period) -> Table:
@@ -99,42 +48,35 @@ def table(title: str, result: Estimate, shares: list[Share], period: Period) -> 
     tasks, moving = result.tasks_per(period), result.plan.prompt.moving
     for share in shares:
         if block := share.block:
-            about = [Figure(block_tokens(block), block.tokens), changes(block), _marker(block, result)]
-        elif share.name == HISTORY:
-            about = [amount(share.tokens), "grows", moving.ttl if moving else ""]
+            about = [Figure(block_tokens(block), block.tokens), marker(block, result)]
         else:
-            about = [amount(share.tokens), "never", ""]
-        rows.append(
-            [
-                shortened(share.name, 28),
-                *about,
-                percent(share.read / share.tokens if share.tokens else 0),
-                money(share.dollars * tasks),
-            ]
-        )
+            about = [amount(share.tokens), moving.ttl if moving and share.name == HISTORY else ""]
+        rows.append([shortened(share.name, 24), *about, percent(share.read_share), money(share.dollars * tasks)])
     bill = result.per(period)
     for name, dollars in (("Output", bill.dollars.output), ("Keep-alive pings", bill.dollars.pings)):
         if dollars:
-            rows.append([name, "", "", "", "", money(dollars)])
-    rows.append(["Bill", "", "", "", percent(result.read_share), money(bill.cached)])
-    return Table(
-        title,
-        ["Block", "Tokens", "Changes", "Breakpoint", "Read", f"$ per {period}"],
-        in_one_format(rows),
-        len(rows) - 1,
-    )
+            rows.append([name, "", "", "", money(dollars)])
+    rows.append(["Bill", "", "", percent(result.read_share), money(bill.cached)])
+    return Table(title, ["Block", "Tokens", "Breakpoint", "Read", f"$ a {period}"], in_one_format(rows), len(rows) - 1)
 
 
-def _marker(block: Block, result: Estimate) -> str:
-    own = result.plan.model.ttl(result.plan.scenario.ttl).name
-    return own if block.breakpoint == AT_SCENARIO_TTL else block.breakpoint or ""
+def _limit(limit: Limit, result: Estimate) -> str:
+    subject = f"At this traffic, the breakpoint after {named(limit.marked.name)}"
+    noun, present = f"values of {named(limit.varying.name)}", limit.varying.values
+    if limit.varying.varies == "tenant":
+        noun, present = "tenants", result.plan.scenario.tenants
+    if not limit.most:
+        return f"{subject} does not pay for any number of {noun}."
+    return f"{subject} pays for up to about {amount(rounded(limit.most, 2))} {noun}; you have {present:,}."
 
 
-def _notes(result: Estimate) -> list[str]:
+def _remarks(result: Estimate) -> list[str]:
     plan, found = result.plan, remarks(result)
     marked = [block for block in plan.blocks if block.breakpoint]
+    if plan.scenario.tenants == 1 and any(block.varies == "tenant" for block in plan.blocks):
+        found.append("There is one tenant, so text that changes per tenant never changes. Set the number of tenants.")
     if [block.tools for block in plan.scenario.prompt] != [block.tools for block in plan.blocks]:
-        found.append("Tool definitions are shown first, as the API renders them.")
+        found.append("Tool definitions are priced first, as the API renders them.")
     if plan.scenario.caching != "on":
         found.append("Caching is off or left to the provider, so your breakpoints are not sent.")
     elif plan.ttl.best_effort or not (plan.model.max_breakpoints or plan.ttl.stored):

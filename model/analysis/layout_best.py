@@ -1,0 +1,110 @@
+"""The best order and breakpoints for a prompt's blocks."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
+from itertools import pairwise, product
+
+from ..cache.breakpoints import breakpoint_limit
+from ..catalog.schema import Model
+from ..estimate import estimate_on
+from ..result import Estimate
+from ..scenario.blocks import AT_SCENARIO_TTL, Block, Layout
+from ..scenario.inputs import InputError
+from ..scenario.scenario import Scenario
+from .layout_edits import (
+    history_settings,
+    marked_in,
+    marker_choices,
+    marker_edits,
+    plain_ttls,
+    useful_ends,
+    way_of_varying,
+    with_marker,
+    with_marker_moved,
+)
+from .switching import on_ttl
+
+_STEADINESS = {"never": 0, "period": 1, "values": 1, "tenant": 1, "task": 2, "call": 3}
+_WORTH_A_BREAKPOINT = 1e-4
+
+
+def best_layout(scenario: Scenario, model: Model) -> Estimate:
+    """Sorts the steadiest blocks first, then on each TTL changes one breakpoint or neighbour at a time."""
+
+    @cache
+    def priced(candidate: Scenario) -> Estimate:
+        return estimate_on(candidate, model)
+
+    scenario = scenario.replace(caching="on")
+    in_order = _steadiest_first(scenario)
+    takes_markers = breakpoint_limit(scenario, model) is not None
+    start = scenario.with_blocks(block.replace(breakpoint=None) if takes_markers else block for block in in_order)
+    markers = [AT_SCENARIO_TTL] if takes_markers else []
+    found: list[Estimate] = []
+    for name in plain_ttls(scenario, model):  # its own comes first, and so wins a tie
+        start = _climb(priced(on_ttl(start, model, name)), priced, markers).plan.scenario
+        found += map(priced, history_settings(start, model))
+    best = min(found, key=_score)
+    return _climb(best, priced, marker_choices(best.plan.scenario, model)) if takes_markers else best
+
+
+def _climb(found: Estimate, priced: Callable[[Scenario], Estimate], markers: list[str]) -> Estimate:
+    while True:
+        steps = [found]
+        for candidate in _neighbours(found.plan.scenario, found.plan.model, markers):
+            with suppress(InputError):  # more breakpoints, or other TTLs, than the provider allows
+                steps.append(priced(candidate))
+        if _score(step := min(steps, key=_score)) >= _score(found) * (1 - 1e-9):
+            return found
+        found = step
+
+
+def _neighbours(scenario: Scenario, model: Model, markers: list[str]) -> Iterator[Scenario]:
+    """`markers` is empty where the cache takes none, and matches up to any block's end."""
+    blocks = scenario.prompt
+    ends = useful_ends(blocks)
+    if markers:
+        yield from (edit.scenario for edit in marker_edits(scenario, model, markers))
+        for upper, lower in pairwise(ends):
+            if bool(blocks[upper].breakpoint) != bool(blocks[lower].breakpoint):
+                source, target = (upper, lower) if blocks[upper].breakpoint else (lower, upper)
+                yield scenario.with_blocks(with_marker_moved(blocks, source, target))
+    for top, upper, lower in zip([-1, *ends], ends, ends[1:], strict=False):
+        first, second = blocks[top + 1 : upper + 1], blocks[upper + 1 : lower + 1]
+        if _may_swap(first[0], second[0]) and (first[-1].breakpoint or second[-1].breakpoint or not markers):
+            for swapped in _swapped(first, second):
+                yield scenario.with_blocks((*blocks[: top + 1], *swapped, *blocks[lower + 1 :]))
+
+
+def _may_swap(upper: Block, lower: Block) -> bool:
+    """Sorting settles every other pair."""
+    return upper.tools == lower.tools and _STEADINESS[upper.varies] == _STEADINESS[lower.varies] == 1
+
+
+def _swapped(first: Layout, second: Layout) -> Iterator[Layout]:
+    """Two runs of blocks the other way round, with each sensible placing of the breakpoints that end them."""
+    upper, lower = first[-1].breakpoint, second[-1].breakpoint
+    for middle, end in dict.fromkeys(product([upper, lower], [lower, None])):
+        if middle or end or not (upper or lower):
+            yield *with_marker(second, len(second) - 1, middle), *with_marker(first, len(first) - 1, end)
+
+
+def _score(found: Estimate) -> float:
+    return found.per_task.cached * (1 + _WORTH_A_BREAKPOINT * len(marked_in(found.plan.blocks)))
+
+
+def _steadiest_first(scenario: Scenario) -> list[Block]:
+    """Blocks that change together stay together. Those with the least variation for each of their tokens lead."""
+    groups = defaultdict(list)
+    for index, block in enumerate(scenario.prompt):
+        groups[block.tools, way_of_varying(block, index)].append(block)
+
+    def rank(group: list[Block]) -> tuple[bool, int, float]:
+        block, tokens = group[0], sum(each.tokens for each in group)
+        spread = {"values": math.log(block.values), "tenant": math.log(scenario.tenants), "period": 1 / block.every}
+        return not block.tools, _STEADINESS[block.varies], spread.get(block.varies, 0) / max(1, tokens)
+
+    return [block for group in sorted(groups.values(), key=rank) for block in group]

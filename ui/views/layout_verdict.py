@@ -1,0 +1,129 @@
+"""The one edit that saves most on a prompt, or what its changing blocks cost if there is none."""
+
+from ...model import Block, Estimate, Period
+from ...model.analysis.layout_edits import Kind, PricedEdit
+from ...model.analysis.layout_search import IfSteady, LayoutReview
+from ...model.scenario.blocks import AT_SCENARIO_TTL
+from ...model.scenario.units import show_duration
+from ..document import Verdict
+from ..figures import amount, money, percent
+from .phrases import joined, named, per
+
+_TOOLS_COME_FIRST = "Tool definitions render first, so a change in them loses all that follows."
+
+
+def verdict(review: LayoutReview, period: Period) -> Verdict:
+    if review.best is review.current:
+        return _nothing_to_edit(review, period)
+    now, edit, tools = review.current.cost(period), review.edit, review.unsteady_tools
+    in_all, whole = now - review.best.cost(period), _best_layout(review)
+    if edit:
+        headline = f"{instruction(edit)}: that saves {per(now - edit.result.cost(period), period)}."
+    elif tools:
+        headline = f"{_keep(tools)}, and use the best layout: that saves {per(in_all, period)}."
+    else:
+        headline = f"{whole} saves {per(in_all, period)}."
+    detail = {
+        f"{_TOOLS_COME_FIRST} Always send the same tools, sorted by name.": tools,
+        "No single edit does: it takes several.": not (edit or tools),
+        _as_it_stands(review, period): True,
+        f"{whole} takes more edits, and saves {money(in_all, brief=True)} in all.": edit
+        and edit.result is not review.best,
+    }
+    is_setting = bool(edit and edit.edit.kind in (Kind.ONE_TTL, Kind.EVERY_TTL))
+    return Verdict(headline, joined(detail, " "), is_loss=not is_setting, is_neutral=is_setting)
+
+
+def findings(review: LayoutReview, period: Period) -> list[str]:
+    """What changing blocks cost, where the verdict is about something else."""
+    found, has_edits = [], review.best is not review.current
+    if review.stuck_tools and has_edits:
+        saving = per(review.best.cost(period) - review.stuck_tools.result.cost(period), period)
+        found.append(
+            f"{named(review.stuck_tools.block.name)} cannot move down, since tool definitions render first. "
+            f"The same tools for everyone would save a further {saving}."
+        )
+    if review.clock and (has_edits or review.stuck_tools):
+        found.append(_clock(review.clock, review.current, period))
+    return found
+
+
+def instruction(priced: PricedEdit) -> str:
+    edit, result = priced
+    if not edit.block:
+        if edit.kind is Kind.CACHING_ON:
+            return "Turn caching on, with your breakpoints"
+        own, history = result.plan.ttl.name, result.plan.prompt.moving
+        if history and history.ttl != own:
+            return f"Cache the blocks for {own} and the history for {history.ttl}"
+        return f"Cache the whole prompt for {own}"
+    block, other = named(edit.block.name), named(edit.other.name) if edit.other else ""
+    return {
+        Kind.MOVE_UP: f"Move {block} above {other}",
+        Kind.MOVE_DOWN: f"Move {block} below {other}",
+        Kind.ADD_BREAKPOINT: f"Add a {marker(edit.block, result)} breakpoint after {block}",
+        Kind.REMOVE_BREAKPOINT: f"Remove the breakpoint after {block}",
+        Kind.MOVE_BREAKPOINT: f"Move the breakpoint from {other} to {block}",
+        Kind.ONE_TTL: f"Give the breakpoint after {block} a {marker(edit.block, result)} lifetime",
+        Kind.STEADY_TOOLS: _keep(edit.block),
+    }[edit.kind]
+
+
+def marker(block: Block, result: Estimate) -> str:
+    if block.breakpoint and block.breakpoint.lower() == AT_SCENARIO_TTL:
+        return result.plan.model.ttl(result.plan.scenario.ttl).name
+    return block.breakpoint or ""
+
+
+def _keep(tools: Block) -> str:
+    return f"Keep {named(tools.name)} the same on every call"
+
+
+def _nothing_to_edit(review: LayoutReview, period: Period) -> Verdict:
+    current, stands = review.current, _as_it_stands(review, period)
+    if stuck := review.stuck_tools:
+        cost = per(current.cost(period) - stuck.result.cost(period), period)
+        advice = f"{_TOOLS_COME_FIRST} Send everyone the same tools, in one order, to save that."
+        return Verdict(f"The changes in {named(stuck.block.name)} cost {cost}.", f"{advice} {stands}", is_loss=True)
+    if review.clock:
+        detail = f"{stands} No edit saves enough to matter."
+        return Verdict(_clock(review.clock, current, period), detail, is_neutral=True)
+    if not current.per_task.tokens.read:
+        why = "No order or breakpoint changes that at a saving."
+        if current.plan.prompt.head < current.plan.minimum:
+            why = f"{current.plan.model.name} caches nothing under {current.plan.minimum:,} tokens."
+        headline = f"Nothing is read from the cache: this prompt costs {per(current.cost(period), period)}."
+        return Verdict(headline, why, is_neutral=True)
+    return Verdict(
+        f"Keep this layout: it costs {per(current.cost(period), period)}.",
+        f"{_reads(review)} No other order or breakpoints save enough to matter.",
+    )
+
+
+def _clock(clock: IfSteady, current: Estimate, period: Period) -> str:
+    cost = current.cost(period) - clock.result.cost(period)
+    costs = per(cost, period) if cost > 0 else "nothing that shows in this forecast"
+    return f"{named(clock.block.name)} resets the cache every {show_duration(clock.block.every)}, which costs {costs}."
+
+
+def _as_it_stands(review: LayoutReview, period: Period) -> str:
+    return f"This prompt costs {per(review.current.cost(period), period)}. {_reads(review)}"
+
+
+def _reads(review: LayoutReview) -> str:
+    plan = review.current.plan
+    if plan.prompt.moving or any(block.varies not in ("never", "call") for block in plan.blocks):
+        return f"It reads {percent(review.current.read_share)} of its tokens from the cache."
+    return f"A warm call reads {amount(review.warm_read)} tokens."
+
+
+def _best_layout(review: LayoutReview) -> str:
+    """A change of lifetime is never made without a word."""
+    now, best = (_lifetimes(each) for each in (review.current, review.best))
+    return f"The best layout, cached for {' and '.join(best)}," if best != now else "The best layout"
+
+
+def _lifetimes(result: Estimate) -> list[str]:
+    prompt = result.plan.prompt
+    used = dict.fromkeys(point.ttl for point in (*prompt.breakpoints, prompt.moving) if point)
+    return list(used) or [result.plan.ttl.name]
