@@ -1,25 +1,27 @@
 """One task, call by call."""
 
-import streamlit as st
-
 from cachecost.model import estimate
-from cachecost.model.analysis.agent_loop import review_loop
+from cachecost.model.analysis.agent_loop import Loop, review_loop
 from cachecost.ui import sources
+from cachecost.ui.document import Document
 from cachecost.ui.views import agent_loop
-from cachecost.ui.web import navigation, show, state
+from cachecost.ui.web import live, loop_controls, navigation, show
+from cachecost.ui.workspace import Workspace
 
 workspace = navigation.open_page()
-view, result = workspace.view, estimate(workspace.scenario, sources.catalog())
-loop = review_loop(result, view.compact_tokens, view.blocks_per_turn, view.tool_calls_per_turn)
 
 
-def apply_compaction() -> None:
-    if (best := loop.compaction.best) is not result:
-        st.button("Apply", type="primary", key="compact", on_click=state.use, args=(best.plan.scenario,))
+def reviewed(shown: Workspace) -> Loop:
+    view, result = shown.view, estimate(shown.scenario, sources.catalog())
+    return review_loop(result, view.compact_tokens, view.blocks_per_turn, view.tool_calls_per_turn)
 
 
-def offer_example() -> None:
-    st.button("Load the coding agent example", on_click=state.use, args=(sources.preset("coding-agent"),))
+def document(shown: Workspace, loop: Loop | None = None) -> Document:
+    name = shown.workloads[shown.selected].name if len(shown.workloads) > 1 else ""
+    return agent_loop.document(loop or reviewed(shown), loop_controls.asked_about(shown.view), name)
 
 
-show.document(agent_loop.document(loop), {"compact": apply_compaction, "example": offer_example})
+loop = reviewed(workspace)
+answer = document(workspace, loop)
+with live.follow(document):
+    show.document(answer, loop_controls.slots(workspace, loop, answer))

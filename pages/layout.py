@@ -1,34 +1,37 @@
 """What the order of the prompt costs, and where two real requests part."""
 
-import streamlit as st
+from functools import partial
 
-from cachecost.model.analysis.layout_search import review_layout
-from cachecost.ui import sources
+from cachecost.model import InputError
+from cachecost.ui import sliders
+from cachecost.ui.document import Document
 from cachecost.ui.views import layout
-from cachecost.ui.web import controls, layout_editor, navigation, request_panel, show, state
+from cachecost.ui.web import controls, layout_buttons, layout_editor, live, navigation, request_panel, show
+from cachecost.ui.workspace import Workspace
 
+VIEWS = ["Layout", "Compare two requests"]
 workspace = navigation.open_page()
-scenario, model = workspace.scenario, sources.catalog()[workspace.scenario.model]
+
+
+def document(shown: Workspace) -> Document:
+    name = shown.workloads[shown.selected].name if len(shown.workloads) > 1 else ""
+    return layout.document(layout_buttons.reviewed(shown), shown.view.period, name)
 
 
 def draw_layout() -> None:
-    review = review_layout(scenario, model)
-
-    def apply() -> None:
-        if review.best is not review.current:
-            st.button(
-                "Use the best layout",
-                type="primary",
-                key="use_best",
-                on_click=state.use,
-                args=(review.best.plan.scenario,),
-            )
-
-    show.document(layout.document(review, workspace.view.period), {"apply": apply})
-    layout_editor.draw(scenario.prompt, model)
+    review, problem = None, None
+    try:
+        review, answer = layout_buttons.reviewed(workspace), document(workspace)
+    except InputError as error:
+        answer = layout.unpriced(sliders.unpriced(problem := error))
+    slots = {
+        "apply": partial(layout_buttons.draw, review, answer),
+        "editor": partial(layout_editor.draw, workspace.scenario, problem),
+    }
+    with live.follow(document):
+        show.document(answer, slots)
 
 
-VIEWS = ["Layout", "Compare two requests"]
 if controls.views("Show", VIEWS, "layout_view") == VIEWS[0]:
     draw_layout()
 else:

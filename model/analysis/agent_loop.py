@@ -26,9 +26,14 @@ class Step(NamedTuple):
     last: int
     tokens: Usage[float]
     dollars: float  # of this call
+    uncached: float
     so_far: float
     uncached_so_far: float
     other_so_far: float | None  # with the history's caching switched the other way
+
+    @property
+    def written(self) -> float:
+        return sum(self.tokens.write.values())
 
 
 class Race(NamedTuple):
@@ -38,6 +43,10 @@ class Race(NamedTuple):
     all_at_once: float
     one_first: float
     saving_per_task: float  # at this traffic, where many groups find it warm
+
+    @property
+    def loses(self) -> bool:
+        return self.all_at_once > self.one_first * (1 + 1e-9)
 
 
 class Lookback(NamedTuple):
@@ -53,6 +62,7 @@ class Lookback(NamedTuple):
 class Loop(NamedTuple):
     result: Estimate
     steps: list[Step]
+    single_calls: list[Step]  # the first, the second, the middle one and the last
     milestones: dict[str, int]
     compaction: Compaction
     summary: OneSummary | None
@@ -67,28 +77,40 @@ def review_loop(result: Estimate, history: int | None, blocks: int, tool_calls: 
         history = round(compaction.best.plan.prompt.longest_history)
     summary = one_summary(result, history) if history and result.plan.prompt.growth else None
     race = fan_out_race(result) if result.plan.scenario.fan_out > 1 else None
+    length = round(result.plan.traffic.task.calls)
+    numbers = sorted({1, min(2, length), math.ceil(length / 2), length})
     return Loop(
-        result, steps(result), milestones(result), compaction, summary, race, lookback(result, blocks, tool_calls)
+        result,
+        steps(result),
+        [_step(result, None, number, number) for number in numbers],
+        milestones(result),
+        compaction,
+        summary,
+        race,
+        lookback(result, blocks, tool_calls),
     )
 
 
 def steps(result: Estimate) -> list[Step]:
     """Pings are left out. A call that is answered with a summary shows as the one that follows it."""
-    plan, other = result.plan, _with_history_switched(result)
-    length = round(plan.traffic.task.calls)
-    size, tier = math.ceil(length / _MOST_STEPS), plan.tariff.above_tokens
-    found = []
-    for first in range(1, length + 1, size):
-        task = Task(last := min(length, first + size - 1))
-        (call,), so_far = last_calls(plan.prompt, task, tier), task_calls(plan.prompt, task, tier)
-        rates = (plan.tariff.at(calls.prompt - plan.prompt.padding) for calls in so_far)
-        uncached = Bill.sum(
-            Bill.of(uncached_tokens(calls, plan.prompt), at) for calls, at in zip(so_far, rates, strict=True)
-        )
-        tokens = count_tokens(call, result.working.hits, plan.strategy)
-        switched = other and _cost(other, task_calls(other.plan.prompt, task, tier))
-        found.append(Step(first, last, tokens, _cost(result, [call]), _cost(result, so_far), uncached.total, switched))
-    return found
+    other, length = _with_history_switched(result), round(result.plan.traffic.task.calls)
+    size = math.ceil(length / _MOST_STEPS)
+    return [_step(result, other, first, min(length, first + size - 1)) for first in range(1, length + 1, size)]
+
+
+def _step(result: Estimate, other: Estimate | None, first: int, last: int) -> Step:
+    plan, task, tier = result.plan, Task(last), result.plan.tariff.above_tokens
+    (call,), so_far = last_calls(plan.prompt, task, tier), task_calls(plan.prompt, task, tier)
+    return Step(
+        first,
+        last,
+        tokens=count_tokens(call, result.working.hits, plan.strategy),
+        dollars=_cost(result, [call]),
+        uncached=_uncached(result, [call]),
+        so_far=_cost(result, so_far),
+        uncached_so_far=_uncached(result, so_far),
+        other_so_far=other and _cost(other, task_calls(other.plan.prompt, task, tier)),
+    )
 
 
 def milestones(result: Estimate) -> dict[str, int]:
@@ -134,6 +156,13 @@ def _cost(result: Estimate, task: Iterable[Calls], hits: list[Hit] | None = None
         (calls, count_tokens(calls, result.working.hits if hits is None else hits, plan.strategy)) for calls in task
     )
     return sum(Bill.of(usage, plan.tariff.at(calls.prompt), plan.strategy.rented_for).total for calls, usage in usages)
+
+
+def _uncached(result: Estimate, task: Iterable[Calls]) -> float:
+    prompt, tariff = result.plan.prompt, result.plan.tariff
+    return sum(
+        Bill.of(uncached_tokens(calls, prompt), tariff.at(calls.prompt - prompt.padding)).total for calls in task
+    )
 
 
 def _with_history_switched(result: Estimate) -> Estimate | None:

@@ -1,6 +1,7 @@
 """The best length at which to summarise a task's history, and what one summary costs and saves."""
 
 import math
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from ..bill import Bill
@@ -13,7 +14,8 @@ from .options import TRIVIAL
 from .sweep import log_steps, sweep
 from .tuning import cheapest
 
-_LENGTHS_TRIED = 24
+_LENGTHS_TRIED = 20
+_MOST_EVEN_PASSES = 9
 
 
 class Compaction(NamedTuple):
@@ -43,23 +45,43 @@ def best_compaction(current: Estimate) -> Compaction:
     shortest = opening + prompt.summary + prompt.growth
     longest = opening + prompt.growth * (task.length_at(0.995) - 1)
     longest = round(min(longest, prompt_room(plan.scenario, plan.model)))
-    if not prompt.growth or longest <= shortest:
-        return Compaction([], current)
-
-    def priced(lengths: list[float]) -> list[Estimate]:
-        # Rounded down, so that a length meant to stay under a price tier still does.
-        rounded = {length // (unit := 10 ** max(0, int(math.log10(length)) - 2)) * unit for length in lengths}
-        return list(filter(None, sweep(estimate_on, plan.scenario, plan.model, "compact_at", sorted(rounded))))
-
-    under_tier = plan.tariff.above_tokens - prompt.growth
-    tried = priced(
-        [*log_steps(shortest, longest, _LENGTHS_TRIED), *([under_tier] if shortest < under_tier < longest else [])]
-    )
-    rough, ratio = cheapest(tried).plan.scenario.compact_at or longest, (longest / shortest) ** (1 / _LENGTHS_TRIED)
-    tried += priced(log_steps(max(shortest, rough / ratio), min(longest, rough * ratio), _LENGTHS_TRIED // 2))
-    tried.sort(key=lambda result: result.plan.scenario.compact_at or 0)
-    best = cheapest([estimate_on(plan.scenario.replace(compact_at=None), plan.model), *reversed(tried)])
+    tried = _priced_between(current, shortest, longest) if prompt.growth and shortest < longest else []
+    never = estimate_on(plan.scenario.replace(compact_at=None), plan.model) if plan.scenario.compact_at else current
+    best = cheapest([never, *reversed(tried)])  # of two that cost the same, the longer loses less
     return Compaction(tried, best if best.per_task.cached < current.per_task.cached * (1 - TRIVIAL) else current)
+
+
+def _priced_between(current: Estimate, shortest: int, longest: int) -> list[Estimate]:
+    """A coarse grid and the lengths at which the bill dips, and then a finer grid around the best of those."""
+    plan, prompt = current.plan, current.plan.prompt
+
+    def priced(lengths: Iterable[float]) -> list[Estimate]:
+        inside = sorted({length for length in lengths if shortest <= length <= longest})
+        return list(filter(None, sweep(estimate_on, plan.scenario, plan.model, "compact_at", inside)))
+
+    lengths = [_rounded(length) for length in log_steps(shortest, longest, _LENGTHS_TRIED)]
+    if plan.tariff.above_tokens < longest:  # the call that is summarised is one step longer, and must stay under too
+        lengths.append(_rounded(plan.tariff.above_tokens - prompt.growth, math.floor))
+    if plan.traffic.task.has_one_length:
+        lengths += _even_passes(current)
+    tried = priced([*lengths, _rounded(longest, math.floor)]) or priced([longest])
+    rough, ratio = cheapest(tried).plan.scenario.compact_at or longest, (longest / shortest) ** (1 / _LENGTHS_TRIED)
+    tried += priced(map(_rounded, log_steps(rough / ratio, rough * ratio, _LENGTHS_TRIED // 2)))
+    return sorted(tried, key=lambda result: result.plan.scenario.compact_at or 0)
+
+
+def _even_passes(current: Estimate) -> Iterator[int]:
+    """The shortest length that gets a task to its end on so many summaries. Any shorter takes one more."""
+    prompt, calls = current.plan.prompt, current.plan.traffic.task.calls
+    for summaries in range(1, _MOST_EVEN_PASSES):
+        steps = (calls - 1 - summaries + summaries * prompt.summary / prompt.growth) / (summaries + 1)
+        yield _rounded(prompt.head + prompt.tail + math.ceil(steps) * prompt.growth, math.ceil)
+
+
+def _rounded(length: float, how: Callable[[float], int] = round) -> int:
+    """To three digits, which is a number that people can set."""
+    unit: int = 10 ** max(0, int(math.log10(max(1, length))) - 2)
+    return how(length / unit) * unit
 
 
 def one_summary(result: Estimate, history: int) -> OneSummary:

@@ -24,7 +24,7 @@ _CALLS = alt.X(
 def tokens_chart(loop: Loop) -> Chart:
     rows = _milestone_rows(loop)
     for step in loop.steps:
-        sizes = dict(zip(_KINDS, (step.tokens.read, sum(step.tokens.write.values()), step.tokens.fresh), strict=True))
+        sizes = dict(zip(_KINDS, (step.tokens.read, step.written, step.tokens.fresh), strict=True))
         shared = {
             "mark": "bar",
             "x": step.first - 0.42,

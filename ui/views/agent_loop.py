@@ -1,82 +1,122 @@
 """One task, call by call."""
 
+from collections.abc import Collection, Iterator
 from functools import partial
 
 from ...model.analysis.agent_loop import Lookback, Loop, Race
 from ...model.analysis.compaction import OneSummary
 from ...model.result import Estimate
+from ...model.scenario.units import rounded
 from ..document import Beside, Chart, Document, Facts, Note, Part, Picture, Section, Slot, Verdict
-from ..figures import amount, counted, money, ordinal, span
+from ..figures import amount, counted, in_one_format, money, ordinal, span
+from ..table import Table
 from .assumptions import assumptions
 from .caveats import remarks
-from .phrases import comparable_period, per
+from .phrases import comparable_period, joined, named, per
 
 # Published measurements of prefill time, in seconds per token, differ this much.
 _PREFILL_SECONDS = (4e-6, 50e-6)
+_RARELY = 0.005  # summaries a task
+_NO_LOOP = "A loop has several calls and a history that grows. Set both in the inputs, or start from the example."
 
 
-def document(loop: Loop) -> Document:
-    """A page fills the slots `example`, `compact`, `one_summary` and `lookback`."""
-    result = loop.result
-    parts: list[Part] = [_verdict(result)]
-    if loop.compaction.tried:
-        parts += [_compaction(loop), Slot("compact")]
+def document(loop: Loop, asked: Collection[str] = (), workload: str = "") -> Document:
+    """A page fills the slots `example`, `compact`, `one_summary`, `lookback` and `race`.
+
+    A panel is open where it applies, or if its slot is among `asked`. `workload` names one of several.
+    """
+    result, scenario = loop.result, loop.result.plan.scenario
+    is_loop = scenario.history_tokens > 0 and scenario.calls_per_task > 1
+    parts: list[Part] = [_verdict(result, workload)]
+    parts += [_compaction(loop), Slot("compact")] if is_loop else [Note(_NO_LOOP), Slot("example")]
     if len(loop.steps) > 1:
         parts.append(Beside([Picture(partial(_chart, loop, name)) for name in ("tokens", "cost")]))
-    parts += map(Note, remarks(result))
-    if not (result.plan.prompt.growth and len(loop.steps) > 1):
-        parts.append(Slot("example"))
-    details = []
-    if loop.compaction.tried:
-        one = [Note(_one_summary(loop.summary, result))] if loop.summary else []
-        details.append(
-            Section(
-                "The bill at each length to compact at",
-                [Picture(partial(_chart, loop, "compaction")), *one, Slot("one_summary")],
-                is_folded=True,
-            )
-        )
+    parts += [_single_calls(loop), *map(Note, [*_about_the_task(loop), *remarks(result)])]
+    return Document([*parts, Facts(assumptions(result))], list(_panels(loop, asked)))
+
+
+def _panels(loop: Loop, asked: Collection[str]) -> Iterator[Section]:
+    result = loop.result
+    if loop.compaction.tried or loop.summary:
+        parts: list[Part] = [Picture(partial(_chart, loop, "compaction"))] if loop.compaction.tried else []
+        if loop.summary:
+            parts.append(Note(_one_summary(loop.summary, result)))
+        yield Section("Compaction, length by length", [*parts, Slot("one_summary")], "one_summary" not in asked)
     if loop.lookback:
-        details.append(
-            Section(
-                "The lookback window", [_lookback(loop.lookback, result), Slot("lookback")], not loop.lookback.is_lost
-            )
-        )
-    if loop.race:
-        details.append(Section("The fan-out race", [_race(loop.race, result)]))
-    return Document([*parts, Facts(assumptions(result))], details)
+        is_open = loop.lookback.is_lost or "lookback" in asked
+        yield Section("The lookback window", [_lookback(loop.lookback, result), Slot("lookback")], not is_open)
+    yield Section("The fan-out race", [_race(loop.race, result), Slot("race")], is_folded=not loop.race)
 
 
-def _verdict(result: Estimate) -> Verdict:
+def _verdict(result: Estimate, workload: str) -> Verdict:
     task, calls = result.per_task, result.plan.traffic.task
-    subject = (
-        f"A task of {counted(calls.calls, 'call')}"
-        if calls.has_one_length
-        else f"A mean task of {amount(calls.calls)} calls"
+    subject = f"A mean task of {amount(calls.calls)} calls"
+    if calls.has_one_length:
+        subject = f"A task of {counted(calls.calls, 'call')}"
+    against = (
+        f", against {money(task.uncached, brief=True)} uncached" if task.saving else ", with no saving from a cache"
     )
-    headline = f"{subject} costs {money(task.cached, brief=True)}, against {money(task.uncached, brief=True)} uncached."
-    detail = f"That is {money(result.cost('call'), brief=True)} a call, and {per(result.cost('month'), 'month')}."
+    rates = {
+        per(result.cost("call"), "call"): task.calls > 1,
+        per(result.cost("month"), "month"): result.plan.scenario.tasks_per_day,
+    }
+    detail = (
+        f"That is {said}{f', for {named(workload)} alone' if workload else ''}."
+        if (said := joined(rates, ", and "))
+        else ""
+    )
+    headline = f"{subject} costs {money(task.cached, brief=True)}{against}."
+    return Verdict(headline, detail, is_loss=task.saving < 0, is_neutral=not task.saving)
+
+
+def _single_calls(loop: Loop) -> Table:
+    rows = [
+        [
+            ordinal(step.last),
+            *map(amount, (step.tokens.read, step.written, step.tokens.fresh)),
+            money(step.dollars),
+            money(step.uncached),
+        ]
+        for step in loop.single_calls
+    ]
+    columns = ["Call", "Tokens read", "Written", "Plain input", "It costs", "Uncached"]
+    return Table("What a single call costs, on average", columns, in_one_format(rows))
+
+
+def _about_the_task(loop: Loop) -> Iterator[str]:
+    task, length = loop.result.per_task, loop.steps[-1]
+    if not loop.result.plan.traffic.task.has_one_length:
+        yield (
+            f"The calls shown are those of a task of exactly {counted(length.last, 'call')}, which costs "
+            f"{money(length.so_far, brief=True)}. The bill is the mean over tasks of all lengths."
+        )
+    if task.dollars.pings:
+        yield f"Keep-alive pings are {money(task.dollars.pings, brief=True)} of a task's bill, and are not among the calls shown."
     if task.tokens.read:
         low, high = (span(task.tokens.read * seconds) for seconds in _PREFILL_SECONDS)
-        detail += f" Cache reads also save a task roughly {low} to {high} of time to first token (4 to 50 ms per 1,000 tokens)."
-    return Verdict(headline, detail, is_loss=task.saving < 0, is_neutral=not task.saving)
+        yield f"Cache reads also save a task roughly {low} to {high} of time to first token (4 to 50 ms per 1,000 tokens)."
 
 
 def _compaction(loop: Loop) -> Verdict:
     now, best = loop.result, loop.compaction.best
     length, label = best.plan.scenario.compact_at, "Compaction"
-    unpriced = "What a summary loses is not priced."
     if best is now:
-        kept = f"Keep compacting at {length:,} tokens" if length and now.summaries else "Keep the whole history"
-        return Verdict(f"{kept}: no other length saves enough to matter.", unpriced, label=label)
+        kept = "Keep the whole history"
+        if length and now.summaries:
+            kept = f"Keep compacting at {length:,} tokens"
+        elif now.summaries >= _RARELY:
+            kept = "Compact only when the context window is full"
+        return Verdict(f"{kept}: no other length saves enough to matter.", label=label)
     period = comparable_period(now.plan.scenario, "month")
     saving = per(now.cost(period) - best.cost(period), period)
     if not length:
-        return Verdict(
-            f"Stop compacting early: that saves {saving}.", "Too few calls follow a summary to repay it.", label=label
-        )
-    often = f"A mean task is then summarised {amount(best.summaries)} times, into {best.plan.prompt.summary:,} tokens."
-    return Verdict(f"Compact at {length:,} tokens: it saves {saving}.", f"{often} {unpriced}", label=label)
+        why = "Too few calls follow a summary to repay it."
+        return Verdict(f"Stop compacting early: that saves {saving}.", why, label=label)
+    detail = (
+        f"A task then costs {money(best.per_task.cached, brief=True)}, with {counted(rounded(best.summaries), 'summary', 'summaries')} "
+        f"of {best.plan.prompt.summary:,} tokens on average. What a summary loses is not priced."
+    )
+    return Verdict(f"Compact at {length:,} tokens: it saves {saving}.", detail, label=label)
 
 
 def _one_summary(found: OneSummary, result: Estimate) -> str:
@@ -89,8 +129,11 @@ def _one_summary(found: OneSummary, result: Estimate) -> str:
     return f"{once} Each later call saves {money(found.saving_per_call, brief=True)}, so it pays from the {ordinal(found.pays_from_call)} call after it."
 
 
-def _race(found: Race, result: Estimate) -> Verdict:
-    if found.all_at_once <= found.one_first * (1 + 1e-9):
+def _race(found: Race | None, result: Estimate) -> Verdict:
+    if not found:
+        why = "Calls that are sent together all miss a cold cache. Set how many tasks start at once to see what that costs."
+        return Verdict("Your tasks start one at a time, so none races another.", why, is_neutral=True)
+    if not found.loses:
         return Verdict(
             "Your fan-out loses nothing here.", "Its calls have no cache write to race for.", is_neutral=True
         )

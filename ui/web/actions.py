@@ -8,7 +8,7 @@ from ...model.analysis.switching import on_model
 from .. import sliders, sources
 from ..views.phrases import named
 from ..workspace import query_of
-from . import model_list, navigation, prompt_paste, state
+from . import layout_actions, loop_controls, model_list, navigation, prompt_paste, state
 from .bridge import Event
 from .state import Notice
 
@@ -23,6 +23,8 @@ def handle(event: Event) -> None:
             state.edit(event.name, sliders.value_at(state.current().scenario, event.name, event.value))
         elif event.action == "ratio":
             model_list.set_ratio(event.name, event.value)
+        elif event.action in layout_actions.ACTIONS:
+            layout_actions.ACTIONS[event.action](event.name, event.value)
         elif event.action != "sync":  # which only runs the page
             _ACTIONS[event.action](event.value)
             state.refused().pop(event.name, None)
@@ -116,6 +118,8 @@ _ACTIONS: dict[str, Callable[[str], None]] = {
     "hit_source": _choose_hit_source,
     "lengths": lambda lengths: state.edit_either_way("calls_spread", _TYPICAL_SPREAD if lengths == "varied" else 0),
     "strategy": _use_strategy,
+    "compact": lambda _: loop_controls.compact(),
+    "loop_example": lambda _: loop_controls.use_example(),
     "pin": lambda _: state.update(baseline=state.current().workloads),
     "unpin": lambda _: state.update(Notice("The baseline is gone.", offers_undo=True), baseline=()),
     "revert": _revert,
