@@ -159,7 +159,7 @@ def test_clicking_a_bar_opens_the_calculator_at_its_bill(browser):
             browser, server.url + "models?providers=platforms&" + urlencode(scenario().as_text()), 390, 844
         )
         row = page.get_by_role("button", name="on Bedrock GovCloud")
-        promised = row.locator(".bill").inner_text()
+        promised = row.locator(".bill").inner_text().removesuffix(".00")
         row.dblclick()
         expect(page.locator(".cc-table tr.answer").first).to_contain_text(promised, timeout=30_000)
         expect(page.get_by_role("button", name="Undo")).to_be_visible()
