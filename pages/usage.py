@@ -10,7 +10,7 @@ from cachecost.model.audit.groups import Groups, as_workloads
 from cachecost.model.audit.reading import Question
 from cachecost.model.scenario.workloads import Workloads
 from cachecost.ui import sources
-from cachecost.ui.document import Verdict
+from cachecost.ui.document import Note, Verdict
 from cachecost.ui.views import audit_forecast, audit_text
 from cachecost.ui.web import navigation, show, state, toolbar, usage_input, usage_questions
 from cachecost.ui.web.usage_sources import SAMPLE
@@ -20,6 +20,17 @@ INVITATION = Verdict(
     "Check the forecast against real usage.",
     "Get the bill, who leaks, what to change, and a scenario that fits. Nothing is stored or sent elsewhere.",
     is_neutral=True,
+)
+FORMATS = Note(
+    "Files may be gzipped, and add up to one bill.",
+    items=[
+        "Responses and streams of Anthropic, OpenAI, Gemini and Bedrock",
+        "OpenTelemetry, Langfuse and LangSmith traces",
+        "LiteLLM, Helicone and OpenRouter logs",
+        "Usage exports of the providers",
+        "Claude Code, Codex and other coding agents",
+        "A CSV with columns of your own",
+    ],
 )
 workspace = navigation.open_page(has_scenario=False)
 
@@ -81,6 +92,13 @@ def forecast_beside(found: Audit, groups: Groups | None) -> Comparison | None:
         return None
 
 
+def more_inputs() -> None:
+    usage_input.listing()
+    show.heading("Add more usage")
+    usage_input.paste_box(height=110)
+    usage_input.uploaders()
+
+
 def draw_audit(found: Audit) -> None:
     with st.sidebar:
         groups = usage_input.groups(found)
@@ -88,10 +106,7 @@ def draw_audit(found: Audit) -> None:
         if found.has_bill:
             usage_input.model_for_unnamed(found)
             usage_input.prices(found)
-        usage_input.listing()
-        show.heading("Add more usage")
-        usage_input.paste_box(height=110)
-        usage_input.uploaders()
+        more_inputs()
     address = (st.context.url or sources.LOCAL_ADDRESS).removesuffix("usage")
     link = Workspace.of(found.fits[0].scenario).link(address) if found.fits else ""
     document = audit_text.document(found, groups, comparison, link)
@@ -108,7 +123,10 @@ def draw_audit(found: Audit) -> None:
     show.document(document, {audit_text.ACTIONS: actions})
 
 
-def draw_inputs() -> None:
+def first_inputs() -> None:
+    with st.sidebar:
+        show.heading("What it reads")
+        show.parts([FORMATS])
     paste, files = st.columns(2, gap="large")
     with paste:
         usage_input.paste_box(height=215)
@@ -122,11 +140,12 @@ match usage_input.outcome():
         draw_audit(found)
     case Question() as question:
         usage_questions.ask(question, usage_input.held().given)
-        draw_inputs()
+        with st.sidebar:
+            more_inputs()
     case str(problem):
         show.alert(f"This cannot be audited: {problem}")
-        draw_inputs()
+        first_inputs()
     case None:
         show.parts([INVITATION])
         usage_input.sample_button()
-        draw_inputs()
+        first_inputs()

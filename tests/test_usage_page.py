@@ -92,7 +92,7 @@ def test_exports_hold_the_findings_and_names_stay_text(saved, tmp_path):
         written[suffix] = (tmp_path / f"out.{suffix}").read_text("utf-8-sig")
         assert "0.684" in written[suffix]
     assert not any("<b>cron" in written[suffix] for suffix in ("md", "html", "svg"))
-    assert ["'=<b>cron</b>", "10", "0.75", "0.576"] in [row[:4] for row in csv.reader(io.StringIO(written["csv"]))]
+    assert ["'=<b>cron</b>", "Expired", "0.576", "0.75"] in [row[:4] for row in csv.reader(io.StringIO(written["csv"]))]
     assert (command("audit", path, "-o", path).status, "cron" in path.read_text()) == (2, True)
 
 

@@ -64,7 +64,7 @@ class Fixes(NamedTuple):
     best: Indexes  # the replay to recommend, which may be the one in force
     best_for_padding: Indexes
     savings: Floats  # a row for each remedy; 0 where it is not worth naming
-    avoidable: Floats  # what they save together, which is less than their sum where they overlap
+    avoidable: Floats  # what they save together, which is not their sum: one fix changes what another is worth
 
     def strategy(self, group: int) -> Strategy | None:
         return OFF if self.savings[Remedy.TURN_OFF, group] else self._strategy(self.best, group)

@@ -10,7 +10,7 @@ from .audit import Audit, months_of
 from .causes import Cause
 from .fit import Fit
 from .fixes import Fix, Remedy, Strategy, find_fixes
-from .log import Indexes, Role
+from .log import ROUTE, TENANT, Indexes, Role
 from .rows import Split
 
 MOST_GROUPS = 1000  # that are listed; the totals cover all
@@ -35,7 +35,11 @@ class Groups(NamedTuple):
     number: int
     avoidable: float
     billed_on_own_ttls: float  # each on its own best strategy
-    gains_from_own_ttls: bool  # over the bill, and over any one strategy for all
+    billed_on_one_ttl: float  # the cheapest for all
+
+    @property
+    def gains_from_own_ttls(self) -> bool:
+        return self.billed_on_own_ttls < self.billed_on_one_ttl * (1 - TRIVIAL)
 
 
 class Recast(NamedTuple):
@@ -44,6 +48,16 @@ class Recast(NamedTuple):
     workloads: Workloads
     fits: list[Fit]
     share: float  # of the log's bill that they stand for
+
+
+def usual_label(found: Audit) -> str | None:
+    """Tenant or route, whichever the log gives for more of its records."""
+    shares = {}
+    for name in (TENANT, ROUTE):
+        if name in found.reading.groupable:
+            labels = found.log.labels(name)
+            shares[name] = round(float(np.array([bool(each) for each in labels.names])[labels.codes].mean()), 1)
+    return max(shares, key=shares.__getitem__, default=None)
 
 
 def who_leaks(found: Audit, by: str) -> Groups:
@@ -76,8 +90,7 @@ def who_leaks(found: Audit, by: str) -> Groups:
         for group in ranked
     ]
     for_all = min([found.billed, *found.replay.values()])
-    total = float(on_best.sum())
-    return Groups(by, listed, len(present), float(fixes.avoidable.sum()), total, total < for_all * (1 - TRIVIAL))
+    return Groups(by, listed, len(present), float(fixes.avoidable.sum()), float(on_best.sum()), for_all)
 
 
 def _examples(found: Audit, calls: Split, fixes: dict[int, list[Fix]]) -> Indexes:

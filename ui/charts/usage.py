@@ -56,7 +56,7 @@ def _time_spec(step: str) -> Spec:
     uncached = (
         rows_of("uncached").mark_rule(color=palette.FRESH, strokeWidth=2.5).encode(x, y, x2="x2:T", tooltip=tooltip)
     )
-    return finish(alt.layer(bars, uncached), 290)
+    return finish(alt.layer(bars, uncached), 340)
 
 
 def gaps_chart(gaps: Gaps) -> Chart:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ...model.audit.audit import Audit
 
 _GROUPS_IN_A_TERMINAL = 25
+_MOST_OF_THE_BILL = 0.9  # the twelve largest of many tenants are no product, and their link fills a screen
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -75,7 +76,7 @@ def run(options: Namespace) -> int:
         print(terminal.text(audit_text.document(found, shown, comparison)))
         if link:
             print(f"\nOpen in the calculator: {link}")
-        if recast:
+        if recast and recast.share >= _MOST_OF_THE_BILL:
             print(f"\nOpen as workloads, for {percent(round(recast.share, 3))} of the bill: {workloads_link}")
     if floor is not None and (failure := _gate(found, floor)):
         print(f"cachecost: {failure}", file=sys.stderr)

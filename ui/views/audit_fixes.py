@@ -3,9 +3,9 @@
 from ...model.audit.audit import Audit
 from ...model.audit.causes import Cause
 from ...model.audit.fixes import OFF, Fix, Remedy, Strategy
-from ...model.audit.groups import Group, Groups
+from ...model.audit.groups import NO_LABEL, Group, Groups
 from ..document import Note, Part, Section, Verdict
-from ..figures import amount, counted, money
+from ..figures import amount, counted, in_one_format, money
 from ..table import Table
 from .audit_facts import spent
 from .phrases import shortened
@@ -25,11 +25,11 @@ _REMEDIES = {
     Remedy.TURN_OFF: "Turn caching off",
     Remedy.MARK: "Add a breakpoint, on the {strategy}",
     Remedy.PAD: "Pad the prefix to the minimum, on the {strategy}",
-    Remedy.KEEP_INTACT: "Keep the prompt's start the same between calls",
+    Remedy.KEEP_INTACT: "Keep the cached text unchanged",
     Remedy.KEEP_MODEL: "Keep each conversation on its first model",
     Remedy.STAGGER: "Send one call first, and the rest once it answers",
 }
-_ON_SHOW = 6
+_ON_SHOW = 5
 _LONGEST_NAME = 80
 
 
@@ -52,7 +52,7 @@ def _saves(fix: Fix) -> str:
 def advice(found: Audit) -> str:
     if found.fixes:
         return _saves(found.fixes[0])
-    if found.has_unmarked and not found.counts.hashed_calls and not found.tokens.read:
+    if found.calls > 1 and found.has_unmarked and not found.counts.hashed_calls and not found.tokens.read:
         return "The log does not show that caching would pay. A prefix_hash or task column would let it tell."
     if found.replays and found.calls > 1:
         return "No change that the log can test would have saved money."
@@ -62,20 +62,25 @@ def advice(found: Audit) -> str:
 def fixes(found: Audit) -> Table:
     rows = [[remedy(fix), CAUSES[fix.cause][0], money(fix.saving)] for fix in found.fixes]
     if len(rows) > 1:
-        rows.append(["Together, where they overlap counted once", "", money(found.avoidable)])
-    return Table("What to change", ["What to change", "Cause", "Saves"], rows, 0 if rows else None)
+        rows.append(["All together", "", money(found.avoidable)])
+    return Table("What to change", ["What to change", "Cause", "Saves"], in_one_format(rows), 0 if rows else None)
 
 
 def causes(found: Audit) -> Table:
     order = sorted((cause for cause in Cause if found.lost[cause] > 0), key=lambda cause: -found.lost[cause])
     rows = [[*CAUSES[cause], money(found.lost[cause])] for cause in order]
-    return Table("Paid above the read price, by cause", ["Cause", "", "Above the read price"], rows, shows_title=False)
+    return Table(
+        "Paid above the read price, by cause",
+        ["Cause", "What happened", "Extra paid"],
+        in_one_format(rows),
+        shows_title=False,
+    )
 
 
 def replay(found: Audit) -> Table:
     rows = [[strategy_name(each.strategy), money(each.bill), money(each.change, signed=True)] for each in found.replays]
     best = next((place for place, each in enumerate(found.replays) if each.strategy == found.recommended), None)
-    return Table("Replayed on", ["Replayed on", "Bill", "Against billed"], rows, best)
+    return Table("Replayed on", ["Replayed on", "Bill", "Against billed"], in_one_format(rows), best)
 
 
 def who_leaks(groups: Groups) -> list[Part]:
@@ -86,20 +91,19 @@ def who_leaks(groups: Groups) -> list[Part]:
 
 def groups_verdict(groups: Groups) -> Verdict:
     first, label = groups.listed[0], f"Who leaks, by {groups.by}"
-    own_best = f"With each on its own best TTL, the bill would have been {spent(groups.billed_on_own_ttls)}."
     if not first.fixes:
-        return Verdict(
-            f"None of the {counted(groups.number, 'group')} has a fix that saves money.", label=label, is_neutral=True
-        )
-    headline = (
-        f"{shortened(first.name)} leaks most: {spent(first.avoidable)} of its {spent(first.billed)} was avoidable."
-    )
-    detail = _saves(first.fixes[0])
+        return Verdict("No group has a fix that saves money.", label=label, is_neutral=True)
+    name = "The calls without one leak" if first.name == NO_LABEL else f"{shortened(first.name)} leaks"
+    details = [_saves(first.fixes[0])]
     if first.fixes[0].remedy == Remedy.KEEP_INTACT:
-        detail += " To see what changes, compare the example request with the one before it."
+        details.append("To see what changes, compare the example request with the one before it.")
     if groups.gains_from_own_ttls:
-        detail += f" {own_best}"
-    return Verdict(headline, detail, is_loss=True, label=label)
+        details.append(
+            f"With each group on its own best TTL the bill would have been {spent(groups.billed_on_own_ttls)}, "
+            f"against {spent(groups.billed_on_one_ttl)} on the best for all."
+        )
+    headline = f"{name} most: {spent(first.avoidable)} of {spent(first.billed)} was avoidable."
+    return Verdict(headline, " ".join(details), is_loss=True, label=label)
 
 
 def other_groups(groups: Groups) -> list[Section]:
@@ -116,15 +120,16 @@ def _table(groups: Groups, listed: list[Group], title: str) -> Table:
     rows = [
         [
             shortened(group.name, _LONGEST_NAME),
-            amount(group.calls) if group.calls else "",
-            money(group.billed),
-            money(group.avoidable),
             CAUSES[group.fixes[0].cause][0] if group.fixes else "",
-            strategy_name(group.best).replace(" TTL", "") if group.best else "",
+            money(group.avoidable),
+            money(group.billed),
+            amount(group.calls) if group.calls else "",
             money(group.billed_on_best) if group.best else "",
+            strategy_name(group.best).replace(" TTL", "") if group.best else "",
             group.example or "",
         ]
         for group in listed
     ]
-    columns = [groups.by, "Calls", "Billed", "Avoidable", "Main cause", "Best TTL", "Bill on it", "Example request"]
-    return Table(title, columns, rows, shows_title=False)
+    name = shortened(groups.by)
+    columns = [name, "Main cause", "Avoidable", "Billed", "Calls", "On its best TTL", "Best TTL", "Example request"]
+    return Table(title, columns, in_one_format(rows), shows_title=False)

@@ -10,7 +10,7 @@ from ...model.audit.fit import Fit
 from ...model.audit.groups import Recast
 from ...model.scenario.units import HOUR
 from ..document import Beside, Note, Part, Verdict
-from ..figures import Figure, amount, counted, money, percent, span
+from ..figures import Figure, amount, counted, in_one_format, money, percent, span
 from ..table import Table
 from .phrases import shortened
 
@@ -22,7 +22,7 @@ _FIGURES: dict[str, tuple[str, Callable[[float], Figure]]] = {
     "output_tokens": ("Output tokens a month", amount),
     "hit_rate": ("Hit rate", percent),
     "read_share": ("Read share", percent),
-    "input_price": ("Dollars a million prompt tokens", money),
+    "input_price": ("Price of a million prompt tokens", money),
     "dollars": ("Dollars a month", money),
 }
 _MOST_REASONS = 6
@@ -33,8 +33,8 @@ def comparison(found: Comparison) -> list[Part]:
         [reason_name(each), *reason_values(each), money(each.change, signed=True)]
         for each in found.reasons[:_MOST_REASONS]
     ]
-    columns = ["If it alone took the log's value", "Yours", "The log's", "Dollars a month"]
-    why = Table("What explains the gap", columns, reasons, shows_title=False)
+    columns = ["If it alone took the log's value", "Yours", "The log's", "Change a month"]
+    why = Table("What explains the gap", columns, in_one_format(reasons), shows_title=False)
     return [comparison_verdict(found), Beside([_side_by_side(found), why])]
 
 

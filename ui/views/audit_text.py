@@ -6,7 +6,7 @@ from ...model.audit.groups import Groups
 from ...model.audit.series import Gaps, Timeline
 from .. import palette
 from ..document import Beside, Chart, Document, Facts, Note, Part, Picture, Section, Slot, Stack, Verdict
-from ..figures import amount, money, percent
+from ..figures import amount, in_one_format, money, percent
 from ..table import Table
 from . import audit_fixes, audit_forecast
 from .audit_facts import facts, how_read, left_out, spent
@@ -24,12 +24,12 @@ def document(
     parts.append(Slot(ACTIONS))
     answer = Stack([audit_fixes.fixes(found), tokens(found)])
     parts.append(Beside([_time_picture(found.timeline), answer]) if found.timeline else answer)
+    if comparison:
+        parts += audit_forecast.comparison(comparison)
     details = []
     if groups:
         parts += audit_fixes.who_leaks(groups)
         details += audit_fixes.other_groups(groups)
-    if comparison:
-        parts += audit_forecast.comparison(comparison)
     if found.has_bill:
         why = Stack([audit_fixes.causes(found), audit_fixes.replay(found), Note(replay_note(found))])
         details.append(Section("Causes and replay", [Beside([_gaps_picture(found.gaps), why]) if found.gaps else why]))
@@ -80,7 +80,7 @@ def tokens(found: Audit) -> Table:
         return Table("Tokens", ["", "Tokens"], [[name, amount(count)] for name, count, _ in kinds], tints=tints)
     rows = [[name, amount(count), money(cost)] for name, count, cost in kinds]
     rows += [["Billed", "", money(found.billed)], ["Uncached", "", money(found.uncached)]]
-    return Table("The bill", ["The bill", "Tokens", "Whole log"], rows, len(kinds), tints)
+    return Table("The bill", ["The bill", "Tokens", "Whole log"], in_one_format(rows), len(kinds), tints)
 
 
 def replay_note(found: Audit) -> str:

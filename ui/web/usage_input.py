@@ -5,12 +5,14 @@ from datetime import date
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from ...model import Catalog, InputError, Scenario
 from ...model.audit.audit import Audit, Terms, audit
-from ...model.audit.groups import Groups, who_leaks
-from ...model.audit.log import ROUTE, TENANT, Log
+from ...model.audit.groups import Groups, usual_label, who_leaks
+from ...model.audit.log import Log
 from ...model.audit.reading import Question
 from ...readers.options import CannotTell
 from .. import sources
@@ -44,10 +46,10 @@ def held() -> Held:
 
 def outcome() -> Audit | Question | str | None:
     """The audit, what must be asked first, or why there can be none. None until something is given."""
-    now = held()
+    now, bar = held(), st.empty()  # always there, so that what follows keeps its place
     if now.read_at != now.given.version:
         had_log, now.outcome, now.audit, now.groups = now.audit is not None, None, None, None
-        now.outcome, now.read_at = _read(now.given) if now.given.by_name else None, now.given.version
+        now.outcome, now.read_at = _read(now.given, bar) if now.given.by_name else None, now.given.version
         if had_log and now.outcome is None:
             privacy.release_memory()
     if not isinstance(now.outcome, Log):
@@ -60,8 +62,8 @@ def outcome() -> Audit | Question | str | None:
     return now.audit
 
 
-def _read(given: Sources) -> Log | Question | str:
-    total, done, bar = given.unread_bytes, 0, st.empty()
+def _read(given: Sources, bar: DeltaGenerator) -> Log | Question | str:
+    total, done = given.unread_bytes, 0
 
     def advance(size: int) -> None:
         nonlocal done
@@ -85,7 +87,7 @@ def groups(found: Audit) -> Groups | None:
     if not (found.has_bill and offered) or len(found.priced.rows) < 2:
         return None
     if st.session_state.get("usage_by", "") not in (None, *offered) or now.grouped_at != now.read_at:
-        chosen = [st.session_state.get("usage_by"), TENANT, ROUTE]
+        chosen = [st.session_state.get("usage_by"), usual_label(found)]
         st.session_state["usage_by"] = next((name for name in chosen if name in offered), None)
         now.grouped_at = now.read_at
     by = st.selectbox(
@@ -191,11 +193,14 @@ def uploaders() -> None:
 def _take_files(key: str) -> None:
     """Streamlit would keep its own copy until the session ends, so a file that is removed would not be gone."""
     now, context = held(), get_script_run_ctx()
-    for file in st.session_state[key]:
+    # The browser may report an uploader again, with the files that were already taken from it.
+    files = [file for file in st.session_state.get(key) or () if isinstance(file, UploadedFile)]
+    for file in files:
         now.given.add_file(file.name, file.getvalue())
         if context:
             context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
-    now.uploads += 1
+    if files:
+        now.uploads += 1
 
 
 def sample_button() -> None:
