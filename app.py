@@ -4,7 +4,7 @@ import streamlit as st
 
 from cachecost.model import InputError
 from cachecost.ui import sources
-from cachecost.ui.web import privacy
+from cachecost.ui.web import answers, privacy
 
 
 def draw() -> None:
@@ -23,22 +23,31 @@ def draw() -> None:
         bridge.begin(actions.handle)
         closing = st.container()
 
-    # The answer is sent before the controls, so that it is the first thing to change.
-    needs, problem = navigation.Needs(), None
+    needs = navigation.Needs()
+
+    def finish(problem: InputError | None = None) -> None:
+        """After the answer, so that the answer is the first thing to change."""
+        if needs.has_scenario:
+            with st.sidebar:
+                sidebar.draw(needs.unused, problem)
+        if not is_first_run:  # page.js does it then
+            state.write_address()
+        with closing:
+            bridge.end()
+
     try:
         navigation.run(page, needs)
     except InputError as error:
-        notices.unpriced(problem := error)
-    if needs.has_scenario:
-        with st.sidebar:
-            sidebar.draw(needs.unused, problem)
-    if not is_first_run:  # the script must be there to keep this out of the history; its first question does it instead
-        state.write_address()
-    with closing:
-        bridge.end()
+        notices.unpriced(error)
+        finish(error)
+    except Exception:
+        finish()  # the controls stay, so that the input which led here can be changed
+        raise
+    else:
+        finish()
 
 
 if __name__ == "__main__":
     draw()
 else:  # `streamlit run` imports this file once, for the guards that must stand before the first connection
-    app = st.App(__file__, lifespan=privacy.lifespan, middleware=privacy.MIDDLEWARE)
+    app = st.App(__file__, routes=answers.ROUTES, lifespan=privacy.lifespan, middleware=privacy.MIDDLEWARE)

@@ -15,7 +15,7 @@ from cachecost.ui.workspace import Workspace
 catalog = sources.catalog()
 workspace = navigation.open_page()
 st.html(html.macros().masthead())
-depth = Depth.DETAILS if show.is_open(calculator.WHAT_IF) else Depth.RANGE
+depth = Depth.DETAILS if any(map(show.is_open, calculator.NEED_DETAILS)) else Depth.RANGE
 workspace, found = calculator_controls.reviewed(workspace, depth)
 frame_depth = cache(partial(report.frame_depth, workspace, catalog))
 

@@ -35,11 +35,13 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serve(script=ROOT / "app.py", command=None):
+def serve(script=ROOT / "app.py", command=None, port=0):
     """Runs from an empty folder, so that only the settings beside the script apply."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = str(probe.getsockname()[1])
+    if not port:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
+    port = str(port)
     command = (
         [*command, "--port", port]
         if command

@@ -1,13 +1,20 @@
-"""A few journeys in a real browser."""
+"""Journeys in a real browser."""
+
+import time
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from cachecost.ui.sources import SAMPLE_LOG
-from tests.browser import drag, open_page, serve
+from tests.browser import open_page, point_at, serve, track
+from tests.helpers import command
 
 expect.set_options(timeout=60_000)
+# 2.4 million calls a day at $5 a million tokens: each token of the prompt costs $12 a day uncached.
 AGENT = "?model=claude-opus-5&priced_on=2027-01-02&prefix_tokens=6000&calls_per_task=12&tasks_per_day=200000&period=day"
+TEN_THOUSAND = 21 / 41  # of the way along the prefix's slider
+CLIPBOARD = ["clipboard-read", "clipboard-write"]
 
 
 @pytest.fixture(scope="module")
@@ -27,123 +34,257 @@ def main(page):
     return page.get_by_test_id("stMain")
 
 
+def box(page, name):
+    return page.locator(f"#box-{name}")
+
+
 def type_into(page, name, text):
-    box = page.locator(f".st-key-box_{name} input")
-    box.fill(text)
-    box.press("Enter")
+    box(page, name).fill(text)
+    box(page, name).press("Enter")
 
 
-def test_slide_copy_the_link_and_open_it_on_a_fresh_server(browser, server):
-    page = open_page(browser, server.url + AGENT, permissions=["clipboard-read", "clipboard-write"])
-    expect(main(page)).to_contain_text("$72,000.00")
-    drag(page, page.locator(".st-key-slider_prefix_tokens"), 21 / 41)
-    expect(page.locator(".st-key-box_prefix_tokens input")).to_have_value("10,000")
-    expect(main(page)).to_contain_text("$120,000")  # 10,000 tokens × 2.4 million calls × $5
-    page.wait_for_url("**prefix_tokens=10000**")
+def opened(browser, url, **options):
+    page = open_page(browser, url, **options)
+    page.wait_for_url("**version=2**")
+    return page
+
+
+def query(link):
+    return {name: values[0] for name, values in parse_qs(urlsplit(link).query).items()}
+
+
+class Wire:
+    """Stands between a page and its server, and holds back what the page sends until it is let through."""
+
+    def __init__(self, browser, url):
+        self.held, self.is_holding = [], False
+        self.page = open_page(browser, "about:blank")
+        self.page.route_web_socket("**/_stcore/stream", self._connect)
+        self.page.goto(url)
+        self.page.wait_for_url("**version=2**")
+
+    def _connect(self, socket):
+        self._server = socket.connect_to_server()
+        socket.on_message(lambda message: self.held.append(message) if self.is_holding else self._server.send(message))
+
+    def let_one_through(self):
+        self._server.send(self.held.pop(0))
+
+    def let_all_through(self):
+        self.is_holding = False
+        while self.held:
+            self.let_one_through()
+
+
+def test_the_answer_follows_a_drag_and_a_key_before_the_page_runs_again(browser, server):
+    wire = Wire(browser, server.url + AGENT)
+    page, wire.is_holding = wire.page, True
+    point_at(page, track(page, "prefix_tokens"), TEN_THOUSAND)
+    page.mouse.down()
+    expect(page.locator("h1")).to_contain_text("$12,000 instead of $120,000")
+    expect(page.get_by_role("row", name="Uncached $")).to_contain_text("$120,000")
+    expect(page.locator(".cc-chart svg")).to_contain_text("Now, 5m: $12,000")
+    page.mouse.up()
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("h1")).to_contain_text("instead of $144,000")
+    expect(box(page, "prefix_tokens")).to_have_value("12,000")
+    assert query(page.url)["prefix_tokens"] == "6000"
+    wire.let_all_through()
+    page.wait_for_url("**prefix_tokens=12000**")
+    expect(page.locator("h1")).to_contain_text("instead of $144,000")
+    expect(page.locator(".cc-stale")).to_have_count(0)
+
+
+def test_a_track_shows_where_caching_loses(browser, server):
+    """On 5m a lone call pays from 21.7% hits, which takes 2.94 calls an hour, or 70.6 a day."""
+    page = opened(browser, server.url + AGENT.replace("calls_per_task=12", "calls_per_task=1"))
+    slider = page.locator(".cc-slider[data-name=tasks_per_day]")
+    slider.hover()
+    expect(slider.locator("i.loses").first).to_be_attached()
+    marks = slider.evaluate(
+        "s => JSON.parse(s.dataset.stops).map((stop, n) => [stop, s.firstElementChild.children[n].className])"
+    )
+    assert ("loses" in dict(marks)["60"], "pays" in dict(marks)["80"]) == (True, True)
+    assert any("turn" in mark for _, mark in marks)
+
+
+def test_what_was_just_typed_is_in_the_link_and_the_files(browser, server):
+    page = opened(browser, server.url + AGENT, permissions=CLIPBOARD)
+    box(page, "prefix_tokens").fill("9000")
     page.get_by_role("button", name="Copy link").click()
     expect(main(page)).to_contain_text("Copied")
-    link = page.evaluate("navigator.clipboard.readText()")
-    page.reload()
-    expect(main(page)).to_contain_text("$120,000")
-    with serve() as fresh:
-        expect(main(open_page(browser, link.replace(server.url, fresh.url)))).to_contain_text("$120,000")
+    assert query(page.evaluate("navigator.clipboard.readText()"))["prefix_tokens"] == "9000"
+
+    page.get_by_text("Export", exact=True).press("Enter")
+    page.keyboard.press("Tab")
+    expect(box(page, "title")).to_be_focused()
+    page.keyboard.type("Review")
+    with page.expect_download() as card:
+        page.get_by_role("button", name="Card SVG").click()
+    assert all(said in card.value.path().read_text(encoding="utf-8") for said in ("Review", "$108,000"))
+    assert card.value.suggested_filename == "cachecost.svg"
 
 
-def test_back_restores_the_earlier_scenario(browser, server):
-    page = open_page(browser, server.url + AGENT)
-    page.wait_for_url("**version=1**")
+def test_typing_ahead_of_a_slow_link_loses_nothing(browser, server):
+    wire = Wire(browser, server.url + AGENT)
+    page, wire.is_holding = wire.page, True
+    typed = {"prefix_tokens": "9k", "volatile_tokens": "200", "history_tokens": "300", "output_tokens": "400"}
+    box(page, "prefix_tokens").click()
+    for text in typed.values():
+        page.keyboard.press("ControlOrMeta+a")
+        page.keyboard.type(text)
+        page.keyboard.press("Tab")
+        page.keyboard.press("Tab")
+    box(page, "tasks_per_day").fill("50")
+    wire.let_one_through()
+    expect(box(page, "prefix_tokens")).to_have_value("9,000")
+    expect(box(page, "output_tokens")).to_have_value("400")
+    page.keyboard.type("0")
+    page.keyboard.press("Enter")
+    wire.let_all_through()
+    page.wait_for_url("**tasks_per_day=500&**")
+    assert query(page.url).items() >= (typed | {"prefix_tokens": "9000"}).items()
+
+
+def test_a_link_opens_on_a_fresh_server_and_work_goes_on_after_a_restart(browser):
+    with serve() as first:
+        page = opened(browser, first.url + "models" + AGENT)
+        expect(main(page)).to_contain_text("Claude Opus 5 costs $7,200")
+        page.get_by_role("link", name="Calculator").click()
+        type_into(page, "volatile_tokens", "1000")
+        page.wait_for_url("**/?*volatile_tokens=1000**")
+    expect(page.get_by_test_id("stApp")).not_to_have_attribute("data-test-connection-state", "CONNECTED")
+    type_into(page, "prefix_tokens", "9000")
+    with serve(port=urlsplit(first.url).port):
+        expect(page.locator("h1")).to_contain_text("instead of $120,000")
+        with page.expect_download() as card:
+            page.get_by_role("button", name="Save card").click()
+        assert card.value.path().read_bytes().startswith(b"\x89PNG")
+
+
+def swipe(page, start, across=0, down=0):
+    touch = page.context.new_cdp_session(page)
+    for step in range(9):
+        point = {"x": start["x"] + across * step / 8, "y": start["y"] + down * step / 8}
+        touch.send("Input.dispatchTouchEvent", {"type": "touchMove" if step else "touchStart", "touchPoints": [point]})
+    time.sleep(0.2)  # so that the swipe ends without a fling
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def test_on_a_phone_a_swipe_scrolls_and_a_slide_sets_with_the_verdict_in_view(browser, server):
+    page = opened(browser, server.url + AGENT, width=390, height=844, has_touch=True, is_mobile=True)
+    page.get_by_role("button", name="Inputs").tap()
+    prefix = page.locator(".cc-slider[data-name=prefix_tokens]")
+    prefix.tap(trial=True)
+    verdict, sheet = page.locator("h1").bounding_box(), page.get_by_test_id("stSidebar").bounding_box()
+    assert verdict["y"] + verdict["height"] < sheet["y"]
+
+    def on_track(share):
+        line = track(page, "prefix_tokens").bounding_box()
+        return {"x": line["x"] + line["width"] * share, "y": line["y"]}
+
+    before = on_track(0.8)
+    swipe(page, before, across=4, down=-70)
+    assert on_track(0.8)["y"] < before["y"] - 30
+    expect(box(page, "prefix_tokens")).to_have_value("6,000")
+    swipe(page, on_track(0.2), across=on_track(TEN_THOUSAND)["x"] - on_track(0.2)["x"], down=3)
+    expect(page.locator("h1")).to_contain_text("instead of $120,000")
+    assert page.evaluate("document.querySelector('[data-testid=stMain]').scrollWidth") <= 390
+
+
+def test_each_step_is_one_entry_in_the_history(browser, server):
+    page = opened(browser, server.url + AGENT)
     type_into(page, "prefix_tokens", "3k")
     page.wait_for_url("**prefix_tokens=3000**")
+    page.get_by_role("link", name="Models").click()
+    page.wait_for_url("**/models?*prefix_tokens=3000*")
     page.go_back()
-    expect(main(page)).to_contain_text("$72,000.00")
+    expect(page.locator("h1")).to_contain_text("instead of $36,000")
+    page.go_back()
+    expect(page.locator("h1")).to_contain_text("instead of $72,000")
+    expect(box(page, "prefix_tokens")).to_have_value("6,000")
+    page.go_back()
+    assert page.url == "about:blank"
 
 
-def test_the_answer_fits_the_first_screen(browser, server):
-    page = open_page(browser, server.url)
-    expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text("5m pays from 21.7%")
-    facts = page.locator(".cc-facts").first.bounding_box()
-    assert facts["y"] + facts["height"] < 900
+def test_a_double_click_does_not_fire_what_moved_under_the_pointer(browser, server):
+    page = opened(browser, server.url + AGENT + "&before.model=claude-opus-5")
+    unpin = page.get_by_role("button", name="Unpin")
+    unpin.click()
+    expect(unpin).to_have_count(0)
+    point_at(page, page.get_by_role("button", name="Pin as baseline"), 0.5)
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    type_into(page, "prefix_tokens", "3k")
+    page.wait_for_url("**prefix_tokens=3000**")
+    assert "before." not in page.url
 
 
-@pytest.mark.parametrize(
-    ("path", "expected"), [("layout", "costs you $82,860 a day"), ("models", "Claude Opus 5 costs $7,200")]
-)
-def test_a_link_to_any_page_works_on_a_fresh_server(browser, path, expected):
-    with serve() as fresh:
-        page = open_page(browser, fresh.url + path + AGENT)
-        expect(main(page)).to_contain_text(expected)
-        expect(page.locator(".st-key-box_prefix_tokens input")).to_have_value("6,000")
-
-
-def test_every_page_keeps_the_scenario_and_asks_nothing_of_another_host(browser, server):
-    page, requested = open_page(browser, "about:blank"), []
+def test_the_first_screen_holds_the_answer_and_no_page_asks_anything_of_another_host(browser, server):
+    page, requested, errors = open_page(browser, "about:blank"), [], []
     page.on("request", lambda request: requested.append(request.url))
-    page.goto(server.url + AGENT)
+    page.on("pageerror", lambda error: errors.append(error))
+    page.goto(server.url)
+    expect(page.locator(".cc-chart svg")).to_contain_text("5m pays from")
+    for part in (
+        ".cc-masthead",
+        ".st-key-apply",
+        ".cc-table",
+        ".cc-chart",
+        ".cc-toolbar",
+        ".cc-facts",
+        "#box-tenant_tokens",
+    ):
+        expect(page.locator(part).first).to_be_in_viewport(ratio=1)
     type_into(page, "prefix_tokens", "5,897")
-    expect(main(page)).to_contain_text("$70,764.00")
-    for title, path, expected in [
-        ("Agent loop", "agent_loop", "A task of 12 calls"),
-        ("Prompt layout", "layout", "where it stands"),
-        ("Usage", "usage", "real usage"),
-        ("Models", "models", "This workload costs"),
+    page.wait_for_url("**prefix_tokens=5897**")
+    for title, path in [
+        ("Agent loop", "agent_loop"),
+        ("Prompt layout", "layout"),
+        ("Usage", "usage"),
+        ("Models", "models"),
     ]:
         page.get_by_role("link", name=title).click()
-        expect(main(page)).to_contain_text(expected)
         page.wait_for_url(f"**/{path}?*prefix_tokens=5897*")
     assert len(requested) > 20
     assert [url for url in requested if not url.startswith((server.url, "data:", "blob:"))] == []
+    assert not errors
 
 
-def test_explain_a_bill_then_export_the_fix(browser, server):
-    page = open_page(browser, server.url + "usage")
-    page.locator(".st-key-usage_files input").set_input_files(SAMPLE_LOG)
-    expect(main(page)).to_contain_text("with a known fix is “Expired”")
+def test_explain_a_bill_then_hand_the_fix_to_someone_else(browser, server):
+    page = opened(browser, server.url + "usage")
+    page.locator("input[type=file]").first.set_input_files(SAMPLE_LOG)
     page.get_by_role("button", name="Use in calculator").click()
-    expect(main(page)).to_contain_text("Fitted to 630 logged calls")
-    page.locator(".st-key-pin button:visible").click()
+    expect(main(page)).to_contain_text("Fitted to")
+    page.get_by_role("button", name="Pin as baseline").click()
     expect(main(page)).to_contain_text("This scenario is the baseline")
-    page.get_by_role("button", name="Apply this advice").click()
+    page.get_by_role("button", name="Apply").click()
     expect(main(page)).to_contain_text("The change saves")
-    page.wait_for_url("**before.ttl=5m**")
-    page.get_by_role("button", name="Export").click()
+    page.get_by_text("Export", exact=True).click()
     with page.expect_download() as saved:
         page.get_by_role("button", name="Scenario YAML").click()
-    with page.expect_download() as card:
-        page.get_by_role("button", name="Card SVG").click()
-    headline = page.locator(".cc-verdict h1").inner_text()
-    assert headline in card.value.path().read_text(encoding="utf-8")
 
-    other = open_page(browser, server.url)
+    other = opened(browser, server.url + AGENT)
     other.get_by_text("Open a scenario file").click()
-    other.locator(".st-key-scenario_file input").set_input_files(
-        {"name": "s.yaml", "mimeType": "text/yaml", "buffer": saved.value.path().read_bytes()}
-    )
-    expect(main(other)).to_contain_text(headline)
+    file = {"name": "s.yaml", "mimeType": "text/yaml", "buffer": saved.value.path().read_bytes()}
+    other.locator(".st-key-scenario_file input").set_input_files(file)
+    expect(other.locator("h1")).to_have_text(page.locator("h1").inner_text())
 
 
-def test_blocks_can_be_edited_one_after_another_by_keyboard(browser, server):
-    page = open_page(browser, server.url + "layout" + AGENT, height=1400)
-    expect(main(page)).to_contain_text("$82,860 a day")
-    page.wait_for_url("**version=1**")
-    grid = page.get_by_test_id("stDataFrameResizable")
-    expect(grid.locator("canvas").first).to_contain_text("Timestamp")
-    grid.click(position={"x": 90, "y": 50})
-    expect(grid.get_by_test_id("glide-cell-1-0")).to_be_focused()
-    for column in (2, 3):
-        page.keyboard.press("ArrowRight")
-        expect(grid.get_by_test_id(f"glide-cell-{column}-0")).to_be_focused()
-    for block, tokens in ((1, "40"), (2, "3000")):
-        expect(grid.get_by_test_id(f"glide-cell-3-{block - 1}")).to_be_focused()
-        page.keyboard.press("Enter")
-        page.locator(".gdg-input").fill(tokens)
-        page.keyboard.press("Enter")
-        page.wait_for_url(f"**block{block}.tokens={tokens}**")
-    expect(main(page)).to_contain_text("$41,520 a day")  # 3,040 written, against 3,000 read and 40 fresh
-
-
-def test_twenty_browsers_keep_their_own_scenarios(browser, server):
-    pages = [open_page(browser, f"{server.url}{AGENT}&volatile_tokens={number}") for number in range(20)]
-    for number, page in enumerate(pages):
-        type_into(page, "prefix_tokens", str(1000 + number))
-    for number, page in enumerate(pages):
-        expect(main(page)).to_contain_text(f"${(1000 + 2 * number) * 12:,}.00")  # 2.4 million calls at $5
+def test_the_html_file_works_with_no_server_or_network(browser, tmp_path):
+    title = "</script><img src=x onerror=alert(1)>"
+    assert command("report", f"http://team.test/{AGENT}", "--title", title, "-o", tmp_path / "r.html").status == 0
+    page = open_page(browser, (tmp_path / "r.html").as_uri(), offline=True)
+    expect(page.locator(".cc-title")).to_have_text(title)
+    expect(page.locator(".cc-chart svg").first).to_contain_text("Now, 5m: $7,200")
+    for name, calls_a_day, tokens in (("prefix_tokens", 2.4e6, None), ("tasks_per_day", None, 6000)):
+        page.locator(f".cc-slider[data-name={name}] input").press("ArrowRight")
+        value = float(box(page, name).input_value().replace(",", ""))
+        uncached = (calls_a_day or value * 12) * (tokens or value) * 5e-6
+        assert uncached > 72_000
+        expect(page.get_by_role("row", name="Uncached $").first).to_contain_text(f"${uncached:,.0f}")
+    expect(box(page, "prefix_tokens")).to_have_value("6,000")
+    page.get_by_role("button", name="Back to the scenario").click()
+    expect(page.locator("h1")).to_contain_text("instead of $72,000")
+    assert query(page.get_by_text("Open in cachecost").get_attribute("href"))["prefix_tokens"] == "6000"
+    assert "prefix_tokens: 6000" in page.locator("pre").last.text_content()

@@ -13,8 +13,10 @@ def macros() -> Any:
     return template("render/parts.html.jinja").module
 
 
-def form() -> Any:
-    return template("render/form.html.jinja").module
+@cache
+def form(prefix: str = "") -> Any:
+    """`prefix` keeps ids apart where an input has two controls on a page."""
+    return template("render/form.html.jinja").make_module({"prefix": prefix})
 
 
 def parts(found: Sequence[Part], under: str = "") -> str:

@@ -5,12 +5,13 @@ from functools import partial
 from ...model import Period
 from ...model.analysis.review import Review
 from ..document import Beside, Chart, Document, Facts, Note, Part, Picture, Section, Slot, Stack, Verdict
-from . import advice, assumptions, before_after, bills, verdict, workloads
+from . import advice, assumptions, before_after, bills, outlook, verdict, workloads
 from .arithmetic import arithmetic
 from .caveats import remarks
 from .phrases import named
 
-WHAT_IF = "What would change the answer"  # the one section that needs a review's details
+WHAT_IF = "What would change the answer"
+NEED_DETAILS = (WHAT_IF, outlook.AHEAD)  # sections that are empty at any lesser depth
 _CHANGES_IN_THE_ANSWER = 6
 
 
@@ -58,12 +59,12 @@ def recommendation(found: Review, period: Period) -> Verdict:
 def notes(found: Review) -> list[str]:
     product = found.product
     if len(product.results) == 1:
-        return remarks(found.result)
+        return [*remarks(found.result), *outlook.overflows(found.loads)]
     return [
         f"{named(workload.name)}: {text}"
         for workload, result in zip(product.workloads, product.results, strict=True)
         for text in remarks(result)
-    ]
+    ] + outlook.overflows(found.loads)
 
 
 def facts(found: Review) -> list[tuple[str, str]]:
@@ -97,6 +98,7 @@ def _details(found: Review, period: Period) -> list[Section]:
     options, details = found.advice[found.selected], found.details
     strategies: list[Part] = [advice.options(options, period)._replace(shows_title=False), Slot("strategies")]
     sections.append(Section(f"Strategies, cheapest first{suffix}", strategies))
+    sections += outlook.sections(found, period)
     what_if: list[Part] = []
     if details:
         said = [f"For {suffix.removeprefix(': ')}." if suffix else "", advice.flips(details.flips, options)]

@@ -36,7 +36,8 @@ function commit(control) {
 function commitAll() {
   typedIn.forEach(commit);
   commitSlider();
-  return settled();
+  tell("sync");  // which also brings in whatever was typed in one of Streamlit's own boxes
+  return nextRest();
 }
 
 const isOurs = target => target.closest?.(".cc-region") && target.type !== "range";
@@ -82,9 +83,9 @@ async function currentLink() {
 
 async function fetchFile(suffix) {
   await commitAll();
-  const {name, address, problem} = await ask("file", {name: suffix}) ?? {problem: "There is nothing to export."};
-  if (problem) throw new Error(problem);
-  return {name, blob: await (await fetch(address)).blob()};
+  const response = await ask("file", {name: suffix}), name = response.headers.get("File-Name");
+  if (!name) throw new Error("There is nothing to export.");
+  return {name, blob: await response.blob()};
 }
 
 const fileText = async suffix => (await fetchFile(suffix)).blob.text();

@@ -14,7 +14,7 @@ from .state import FIELDS
 
 
 def draw(controls: Sequence[Control], key: str) -> None:
-    bridge.region(str(html.form().controls(controls)), key)
+    bridge.region(str(html.form(f"{key}-").controls(controls)), key)
 
 
 @dataclass

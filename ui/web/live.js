@@ -32,13 +32,14 @@ function missingStops(slider) {
 }
 
 async function fetchFrames(slider) {
-  const path = location.pathname;
-  const {basis, frames, pieces} = await ask("frames", {name: slider.dataset.name, stops: missingStops(slider)}) ?? {};
-  if (basis !== slider.dataset.basis) return void (nearSlider = null);
+  const path = location.pathname, response = await ask("frames", {name: slider.dataset.name, stops: missingStops(slider)});
+  const {basis, frames, pieces} = await response.json();
+  if (basis !== slider.dataset.basis) return false;
   if (!reelOf(slider)) reel = {basis, path, frames: {}, pieces: {}};
   Object.assign(reel.frames, frames);
   Object.assign(reel.pieces, pieces);
   if (moving) paint();
+  return true;
 }
 
 const trackOf = slider => slider.querySelector(".cc-track");
@@ -46,28 +47,31 @@ const trackBasis = slider => slider.dataset.basis + slider.dataset.stops;
 const lacksTrack = slider => trackOf(slider).dataset.priced !== trackBasis(slider) && slider.checkVisibility();
 
 async function fetchTrack(slider) {
-  const basis = trackBasis(slider), track = await ask("track", {name: slider.dataset.name, stops: stopsOf(slider)});
-  if (track?.isUnfinished || basis !== trackBasis(slider)) return;
-  trackOf(slider).innerHTML = track?.html ?? "";
-  trackOf(slider).dataset.priced = basis;
-  slider.classList.remove("pending");
+  const asked = trackBasis(slider), response = await ask("track", {name: slider.dataset.name, stops: stopsOf(slider)});
+  const {basis, html} = await response.json();
+  if (basis !== slider.dataset.basis || asked !== trackBasis(slider)) return false;
+  if (html) {
+    trackOf(slider).innerHTML = html;
+    trackOf(slider).dataset.priced = asked;
+    slider.classList.remove("pending");
+  }
+  return true;
 }
 
-// One short job at a time, the most wanted first, so that the slider under the pointer never waits long.
+// Resolves to whether there may be more to do. The slider under the pointer comes first.
+async function fetchMostWanted() {
+  const near = nearSlider?.isConnected ? [nearSlider] : [];
+  if (near.length && liveRoot() && missingStops(nearSlider).length) return fetchFrames(nearSlider);
+  const unpainted = areTracksDue && !grip && [...near, ...document.querySelectorAll(".cc-slider:not(.off)")].find(lacksTrack);
+  return Boolean(unpainted) && fetchTrack(unpainted);
+}
+
+// One short job at a time. An answer for other inputs, or none, ends it; each run of the page starts it again.
 async function fetchWanted() {
   if (isFetching) return;
   isFetching = true;
-  try {
-    for (;;) {
-      const unpainted = areTracksDue && [nearSlider, ...document.querySelectorAll(".cc-slider:not(.off)")]
-        .find(slider => slider?.isConnected && lacksTrack(slider));
-      if (nearSlider?.isConnected && liveRoot() && missingStops(nearSlider).length) await fetchFrames(nearSlider);
-      else if (unpainted) await fetchTrack(unpainted);
-      else break;
-    }
-  } finally {
-    isFetching = false;
-  }
+  while (await fetchMostWanted().catch(() => false));
+  isFetching = false;
 }
 
 function scheduleTracks() {
@@ -80,6 +84,12 @@ function scheduleTracks() {
     areTracksDue = true;
     fetchWanted();
   }, TRACKS_AFTER_MS);
+}
+
+function afterRun() {
+  redrawControls();
+  endMove();
+  scheduleTracks();
 }
 
 watchSliders({
@@ -97,23 +107,15 @@ watchSliders({
   },
   release() {
     commitSlider();
-    if (!bridge.events.length) redrawControls();
+    if (!bridge.events.length) afterRun();
   },
 });
 addEventListener("toggle", scheduleTracks, true);
 
 // Streamlit replaces a part's markup whole. This runs before the browser paints, so a chart never blinks.
-let isFetchingVega = false;
 new MutationObserver(changes => {
-  const isNewPart = node => node.querySelector?.("[data-part]");
-  if (!changes.some(({addedNodes}) => [...addedNodes].some(isNewPart))) return;
-  paint();
-  fetchVega();
+  const hasParts = node => node.querySelector?.("[data-part]");
+  if (changes.some(({addedNodes}) => [...addedNodes].some(hasParts))) paint();
 }).observe(document.body, {childList: true, subtree: true});
 
-async function fetchVega() {
-  if (isFetchingVega || !document.querySelector(".cc-chart")) return;
-  isFetchingVega = true;
-  await import(URL.createObjectURL(new Blob([await ask("vega")], {type: "text/javascript"})));
-  drawCharts();
-}
+const loadVega = () => window.vegaEmbed ?? import(new URL("cachecost-vega.js", location.href)).then(drawCharts);

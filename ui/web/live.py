@@ -14,6 +14,7 @@ from ..render import html
 from ..render.frames import Reel
 from ..workspace import Workspace
 from . import bridge, state
+from .answers import Question, for_a_moment
 
 
 def basis(workspace: Workspace, name: str) -> str:
@@ -27,15 +28,15 @@ def basis(workspace: Workspace, name: str) -> str:
 def follow(view: Callable[[Workspace], Document]) -> DeltaGenerator:
     """A container whose parts follow a moving slider. `view` is called for each stop, so it must be quick.
 
-    Parts that its document lacks are dimmed until the slider rests.
+    It runs between runs of the page, and must not touch Streamlit. Parts that its document lacks are dimmed until the slider rests.
     """
     workspace = state.current()
 
-    def frames(question: bridge.Question) -> dict[str, Any]:
+    def frames(question: Question) -> dict[str, Any]:
         name, reel = question.name, Reel()
         found = {
             stop: reel.frame(sliders.document_at(workspace, name, stop, view))
-            for stop in bridge.for_a_moment(question.stops)
+            for stop in for_a_moment(question.stops)
         }
         return {"basis": basis(workspace, name), "frames": found, "pieces": reel.pieces}
 
@@ -48,11 +49,11 @@ class Tracks:
     """Answers for one workspace. A track may take several slices of time, and goes on where it stopped."""
 
     workspace: Workspace
-    _marks: dict[str, list[Mark]] = field(default_factory=dict)
+    _marks: dict[tuple[str, str], Mark] = field(default_factory=dict)
 
-    def __call__(self, question: bridge.Question) -> dict[str, Any]:
+    def __call__(self, question: Question) -> dict[str, Any]:
         name, catalog = question.name, sources.catalog()
-        marks = self._marks.setdefault(f"{name} {question.stops}", [])
-        for stop in bridge.for_a_moment(question.stops[len(marks) :]):
-            marks.append(sliders.mark(self.workspace, name, stop, catalog))
-        return {"html": str(html.form().track(marks))} if len(marks) == len(question.stops) else {"isUnfinished": True}
+        for stop in for_a_moment([stop for stop in question.stops if (name, stop) not in self._marks]):
+            self._marks[name, stop] = sliders.mark(self.workspace, name, stop, catalog)
+        marks = [self._marks.get((name, stop)) for stop in question.stops]
+        return {"basis": basis(self.workspace, name), "html": str(html.form().track(marks)) if all(marks) else None}

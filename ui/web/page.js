@@ -36,19 +36,18 @@ function nameSidebarButtons() {
 addEventListener("focusin", nameSidebarButtons);
 
 bridge.onRun = () => {
-  redrawControls();
-  endMove();
+  afterRun();
   nameSidebarButtons();
-  fetchVega();
-  scheduleTracks();
+  loadVega();
+  // The first run leaves the address alone, as this script may not be there yet to keep it out of the history.
+  if (!bridge.lastId) history.replaceState(history.state, "", `?${bridge.link}`);
 };
 
-// Every mount shares this module. `role` says which end of the line it is, or that it is a region of controls.
+// Every mount shares this module. `role` says whether it begins a run, ends one, or is a region of controls.
 export default function ({data, parentElement, setTriggerValue}) {
   if (data.role === "events") {
-    bridge.sendEvents = events => setTriggerValue("events", events);
-  } else if (data.role === "answers") {
-    bridge.sendQuestion = question => setTriggerValue("question", question);
+    bridge.send = events => setTriggerValue("events", events);
+  } else if (data.role === "end") {
     receive(data);
   } else {
     const region = parentElement.querySelector(".cc-region") ?? parentElement.appendChild(document.createElement("div"));

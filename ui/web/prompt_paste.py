@@ -17,7 +17,7 @@ _NAME = "Your prompt"
 _OPEN = "prompt_paste_open"
 
 
-def draw(*, button: bool = False) -> None:
+def draw() -> None:
     """The dialog, while it is open."""
     if st.session_state.get(_OPEN):
         _dialog()

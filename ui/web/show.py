@@ -3,13 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
 
-import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from .. import palette
 from ..document import Beside, Chart, Document, Facts, Note, Part, Picture, Slot, Stack, Verdict, leaves
-from ..figures import Figure
 from ..render import html
 from ..render.templates import asset
 from ..table import Table
@@ -89,17 +87,6 @@ def tables(*found: Table, side_by_side: bool = False) -> None:
 
 def table(found: Table) -> None:
     parts([found._replace(shows_title=False)])
-
-
-def sortable(found: Table, key: str, money_columns: slice, wide_column: str) -> None:
-    frame = pd.DataFrame(
-        [[cell.value if isinstance(cell, Figure) else cell for cell in row] for row in found.rows],
-        columns=list(found.columns),
-    )
-    style = "$%.6f" if (frame.iloc[:, money_columns] < 1).any(axis=None) else "dollar"
-    formats = {name: st.column_config.NumberColumn(format=style) for name in found.columns[money_columns]}
-    formats[wide_column] = st.column_config.TextColumn(width=290)
-    st.dataframe(frame, hide_index=True, height=470, column_config=formats, key=key, alt=found.title)
 
 
 def facts(pairs: Iterable[tuple[str, str]]) -> None:

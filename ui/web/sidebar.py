@@ -42,7 +42,7 @@ def draw(unused: Collection[str], error: InputError | None) -> None:
     folds = sidebar_folds.groups(form, model)
     bridge.region(template("web/sidebar.html.jinja").render(form=html.form(), main=main, folds=folds), "sidebar")
     bridge.answer("track", live.Tracks(workspace))
-    prompt_paste.draw(button=False)
+    prompt_paste.draw()
     if fold := show.fold("Open a scenario file"):
         label = "A YAML file saved from Export"
         fold.file_uploader(label, ["yaml", "yml"], key="scenario_file", on_change=_open_file, max_upload_size=1)

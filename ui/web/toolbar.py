@@ -1,14 +1,13 @@
 """Share and export. The script waits for whatever was just typed, and only then asks for the link or the file."""
 
-from base64 import b64encode
 from collections.abc import Callable, Mapping, Sequence
 
-from ...model import InputError
 from ..document import Document
 from ..form import Box, Button
 from ..render import files, html
 from ..render.templates import template
 from . import bridge
+from .answers import File, Question
 
 _MEDIA_TYPES = files.MEDIA_TYPES | {"yaml": "application/yaml"}
 _FILES = {
@@ -26,7 +25,10 @@ def copy_link() -> None:
 
 
 def exports(make_document: Callable[[], Document], stem: str, *, has_link: bool = False) -> None:
-    """Any document as a card or a file, made only when it is asked for. A page has at most one toolbar."""
+    """Any document as a card or a file, made only when it is asked for. A page has at most one toolbar.
+
+    `make_document` runs between runs of the page, and must not touch Streamlit.
+    """
     _offer(lambda suffix: files.render(make_document(), suffix), stem)
     _draw(_FILES, has_link=has_link)
 
@@ -38,12 +40,8 @@ def draw(make_file: Callable[[str], bytes], title: Box, buttons: Sequence[Button
 
 
 def _offer(make_file: Callable[[str], bytes], stem: str) -> None:
-    def file(question: bridge.Question) -> dict[str, str]:
-        try:
-            data = b64encode(make_file(question.name)).decode()
-        except InputError as error:
-            return {"problem": str(error)}
-        return {"name": f"{stem}.{question.name}", "address": f"data:{_MEDIA_TYPES[question.name]};base64,{data}"}
+    def file(question: Question) -> File:
+        return File(f"{stem}.{question.name}", _MEDIA_TYPES[question.name], make_file(question.name))
 
     bridge.answer("file", file)
 
