@@ -98,7 +98,7 @@ def _advice(growth: Growth) -> str:
         return sentence_case(describe(growth.recommended[0]))
     each = zip(growth.as_set_up.workloads, growth.recommended, growth.holds, strict=True)
     turned = [f"{named(workload.name)}: {describe(option)}" for workload, option, holds in each if not holds]
-    return "; ".join(turned) or "As above"
+    return "; ".join(turned) or "Each workload's own"
 
 
 def _changes(found: Outlook, period: Period) -> Note:
