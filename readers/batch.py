@@ -64,6 +64,16 @@ def same_label(name: str, count: int) -> Labels:
     return Labels(constant(0, count, np.uint8), [name])
 
 
+def paired(first: Labels, second: Labels) -> tuple[NDArray[np.integer[Any]], list[tuple[str, str]]]:
+    """A code for each row, and the pairs of names that they stand for."""
+    if is_constant(first.codes) and is_constant(second.codes):
+        return constant(0, len(first.codes), np.uint8), [(first.at(0), second.at(0))]
+    width = len(second.names)
+    pairs, codes = np.unique(first.codes.astype(np.intp) * width + second.codes, return_inverse=True)
+    names = [(first.names[pair // width], second.names[pair % width]) for pair in pairs.tolist()]
+    return codes.astype(np.min_scalar_type(len(names))), names
+
+
 def joined(batches: Sequence[Batch]) -> Batch:
     reading = Reading()
     for batch in batches:
@@ -80,9 +90,9 @@ def joined(batches: Sequence[Batch]) -> Batch:
 
 
 def _concatenated(parts: list[NDArray[Any]]) -> NDArray[Any]:
+    if all(map(is_constant, parts)) and len({part[:1].tobytes() for part in parts}) == 1:
+        return constant(parts[0][0], sum(map(len, parts)), parts[0].dtype.type)
     whole = parts[0] if len(parts) == 1 else np.concatenate(parts)
-    if is_constant(whole):
-        return whole
     bits = whole.view(np.uint64) if whole.dtype == np.float64 else whole  # so that NaN equals NaN
     return constant(whole[0], len(whole), whole.dtype.type) if (bits == bits[0]).all() else whole
 

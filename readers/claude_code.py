@@ -74,6 +74,7 @@ class _UsualUsage(msgspec.Struct, gc=False, forbid_unknown_fields=True):
     inference_geo: str | None = None
     iterations: list[_Step] | None = None
     speed: str | None = None
+    output_tokens_details: msgspec.Raw = msgspec.Raw()
 
 
 class _Output(msgspec.Struct, gc=False):
@@ -91,7 +92,7 @@ class _Response(msgspec.Struct, gc=False):
 
 
 _LABELS = ("model", "id", "session_id", "timestamp", "t_first", "cwd")
-_COLUMNS = (
+COLUMNS = (
     *_LABELS,
     "input_tokens",
     "cache_read_input_tokens",
@@ -224,7 +225,7 @@ class ClaudeCodeLog:
             usage.speed,
             usage.inference_geo,
         )
-        return self.records.add(FORMAT, _COLUMNS, values, response.line_number)
+        return self.records.add(FORMAT, COLUMNS, values, response.line_number)
 
     def _add_unusual(self, row: Row, response: _Response) -> None:
         lists: Lists = {}

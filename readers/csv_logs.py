@@ -3,8 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -18,11 +17,9 @@ from .layout import CSV
 from .names import understood
 from .table import Table
 
-_ROWS_AT_ONCE = 20_000
+_TEXT_AT_ONCE = 700_000  # characters
 _LONGEST_CELL = 16_000_000
-_NO_CALL = re.compile(r"\s*((grand |sub)?totals?:?|sum|```.*|:?-{3,}:?|\(\d+ rows?\)|-+\+[-+]*)\s*", re.IGNORECASE)
-
-Rows = list[tuple[int, list[str]]]  # each with the number of its first line
+_NO_CALL = r"(?:grand |sub)?totals?:?|sum|```.*|:?-{3,}:?|\(\d+ rows?\)|-+\+[-+]*"
 
 
 def check_length(blocks: Iterable[bytes], header: Header, name: str) -> None:
@@ -37,54 +34,87 @@ def check_length(blocks: Iterable[bytes], header: Header, name: str) -> None:
 
 
 def read_csv(blocks: Iterable[bytes], header: Header, drafts: Drafts) -> None:
-    csv.field_size_limit(_LONGEST_CELL)
-    lines = chain.from_iterable(io.StringIO(block.decode(errors="replace"), newline=None) for block in blocks)
-    rows = _rows(islice(lines, header.line, None), header, drafts)
-    if header.has_json:
+    if header.has_json:  # each row is a nested record
         log = JsonLog(drafts, CSV)
-        for line, row in rows:
-            log.read_value({name: cell or None for name, cell in zip(header.names, row, strict=True)}, line)
-        return log.finish()
-    has_decimals = None
-    while some := list(islice(rows, _ROWS_AT_ONCE)):
-        table = _table(some, header)
-        if has_decimals is None:
-            counters = (column for column in header.names if understood(column).field)
-            has_decimals = cells.has_three_decimals(cell for column in counters for cell in table.sample(column))
+        for table in _tables(blocks, header, drafts):
+            for line, *row in zip(table.places.tolist(), *table.columns.values(), strict=True):
+                log.read_value({name: cell or None for name, cell in zip(header.names, row, strict=True)}, line)
+        log.finish()
+        return
+    counters, has_decimals = [column for column in header.names if understood(column).field], False
+    for number, table in enumerate(_tables(blocks, header, drafts)):
+        has_decimals |= cells.has_three_decimals(cell for column in counters for cell in table.sample(column))
         table.has_decimals = has_decimals
-        drafts.add(aws_bill.as_tokens(table) if aws_bill.is_its_header(header.names) else table, some[0][0])
-    return None
+        drafts.add(aws_bill.as_tokens(table) if aws_bill.is_its_header(header.names) else table, number)
 
 
-def _table(rows: Rows, header: Header) -> Table:
-    places, cells_ = zip(*rows, strict=True)
-    return Table(dict(zip(header.names, zip(*cells_, strict=True), strict=True)), np.array(places, np.int32), CSV)
+def _tables(blocks: Iterable[bytes], header: Header, drafts: Drafts) -> Iterator[Table]:
+    line = header.line + 1
+    for text in _whole_rows(blocks, header.line):
+        count = text.count("\n")
+        columns: Sequence[Sequence[str]] | None = _split(text, count, header)
+        places = np.arange(line, line + count, dtype=np.int32)
+        if columns is None:
+            found = list(_rows(text, line, header, drafts))
+            places = np.array([place for place, _ in found], np.int32)
+            columns = list(zip(*(row for _, row in found), strict=True))
+        if len(places):
+            yield Table(dict(zip(header.names, columns, strict=True)), places, CSV)
+        line += count
 
 
-def _rows(lines: Iterable[str], header: Header, drafts: Drafts) -> Iterator[tuple[int, list[str]]]:
-    """Those that may be calls, each as wide as the header."""
-    width, first = len(header.names), header.line + 1
+def _whole_rows(blocks: Iterable[bytes], lines_above: int) -> Iterator[str]:
+    """The text below the header, cut only outside quotes."""
+    text, quotes = "", 0
+    for block in blocks:
+        more = block.decode(errors="replace")
+        if "\r" in more:
+            more = more.replace("\r\n", "\n").replace("\r", "\n")
+        if lines_above:
+            *above, more = (more + "\n" if more[-1] != "\n" else more).split("\n", lines_above)
+            lines_above -= len(above)
+        text, quotes = text + more, quotes + more.count('"')
+        if len(text) >= (_LONGEST_CELL if quotes % 2 else _TEXT_AT_ONCE):
+            yield text if text.endswith("\n") else text + "\n"
+            text, quotes = "", 0
+    if text:
+        yield text if text.endswith("\n") else text + "\n"
+
+
+def _split(text: str, count: int, header: Header) -> list[list[str]] | None:
+    """The quick way, for text without quotes in which every line is a call as wide as the header."""
+    if '"' in text:
+        return None
+    delimiter, width = header.delimiter, len(header.names)
+    every = text.replace("\n", f"{delimiter}\n{delimiter}").split(delimiter)[:-1]
+    if len(every) != count * (width + 1) or every[width :: width + 1].count("\n") != count:
+        return None
+    columns = [every[at :: width + 1] for at in range(width)]
+    odd_start = rf"\n(?!\d)\s*(?:{_NO_CALL}|{re.escape(header.names[0])}|) *\n"
+    return None if re.search(odd_start, "\n".join(["", *columns[0], ""]), re.IGNORECASE) else columns
+
+
+def _rows(text: str, first: int, header: Header, drafts: Drafts) -> Iterator[tuple[int, list[str]]]:
+    """Those that may be calls, each as wide as the header and with the number of its first line."""
+    width = len(header.names)
     narrowest = 1 + max((at for at, name in enumerate(header.names) if understood(name).field), default=0)
-    reader, line = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True), first
+    csv.field_size_limit(2 * _LONGEST_CELL)
+    reader, start = csv.reader(io.StringIO(text), delimiter=header.delimiter, skipinitialspace=True), first
     try:
         for row in reader:
-            start, line = line, first + reader.line_num
-            if line > start + 1 and _has_swallowed_rows(row, header):
+            if first + reader.line_num > start + 1 and _has_swallowed_rows(row, header):
                 raise csv.Error
             if len(row) == width and row[0][:1].isdigit():
                 yield start, row
-            elif not any(map(str.strip, row)):
-                continue
             elif _is_no_call(row, header):
-                drafts.reading.without_usage += 1
+                drafts.reading.without_usage += any(map(str.strip, row))
             elif len(row) < narrowest or any(map(str.strip, row[width:])):
                 drafts.reading.cannot_read(drafts.where(start), f"it has {len(row)} cells where the header has {width}")
             else:
                 yield start, (row + [""] * width)[:width]
+            start = first + reader.line_num
     except csv.Error:
-        raise InputError(
-            drafts.name, f"line {start if reader.line_num else line}: a quotation mark is not closed."
-        ) from None
+        raise InputError(drafts.name, f"line {start}: a quotation mark is not closed.") from None
 
 
 def _has_swallowed_rows(row: list[str], header: Header) -> bool:
@@ -92,12 +122,18 @@ def _has_swallowed_rows(row: list[str], header: Header) -> bool:
     separators = len(header.names) - 1
     for cell in row:
         inner = cell.splitlines()[1:]
-        if inner and sum(line.count(header.delimiter) == separators for line in inner) * 2 > len(inner):
+        if inner and sum(_is_like_a_row(line, header.delimiter, separators) for line in inner) * 2 > len(inner):
             return True
     return False
 
 
+def _is_like_a_row(line: str, delimiter: str, separators: int) -> bool:
+    return line.count(delimiter) == separators and any(cell.strip().isdigit() for cell in line.split(delimiter))
+
+
 def _is_no_call(row: list[str], header: Header) -> bool:
-    """A repeated header, a rule or a total."""
+    """An empty row, a repeated header, a rule or a total."""
     filled = [cell.strip() for cell in row if cell.strip()]
-    return bool(_NO_CALL.fullmatch(filled[0])) or filled[:2] == [name for name in header.names if name][:2]
+    if not filled or re.fullmatch(_NO_CALL, filled[0], re.IGNORECASE):
+        return True
+    return len(filled) > 1 and {*filled} <= {*header.names}

@@ -49,6 +49,7 @@ class Drafts:
 
     name: str
     options: ReadOptions
+    is_piece: bool = False  # of a file with one record to a line
     drafts: list[Draft] = field(default_factory=list)
     reading: Reading = field(default_factory=Reading)
     columns: dict[str, None] = field(default_factory=dict)
@@ -78,11 +79,12 @@ class Drafts:
             whole.attributes.unfit |= piece.attributes.unfit
             whole.ambiguous_date = whole.ambiguous_date or piece.ambiguous_date
             whole.is_day_first = piece.is_day_first if whole.is_day_first is None else whole.is_day_first
+            whole.rows += piece.rows
             whole.lines, whole.size = whole.lines + piece.lines, whole.size + piece.size
         return whole
 
-    def where(self, place: int) -> str:
-        return f"{self.name}, {'line' if place > 0 else 'record'} {abs(place):,}"
+    def where(self, place: int, name: str = "") -> str:
+        return f"{name or self.name}, {'line' if place > 0 else 'record'} {abs(place):,}"
 
     def add(self, table: Table, group: int) -> None:
         layout = layout_of(tuple(table.columns), table.without_counts(), table.origin, self.options.columns)
@@ -104,8 +106,9 @@ class Drafts:
             is_usage = np.zeros(table.size, np.bool_)
             self._note_strays(table, layout, is_wanted)
         bad = [row for row in sorted(table.problems) if is_wanted[row]]
+        sources = table.sources or same_label(self.name, table.size)
         for row in bad:
-            self.reading.cannot_read(self.where(int(table.places[row])), table.problems[row])
+            self.reading.cannot_read(self.where(int(table.places[row]), sources.at(row)), table.problems[row])
         is_usage[bad] = False
         self.reading.without_usage += table.size - int(is_usage.sum()) - len(bad)
         is_kept = is_usage | (arrays["span"] != 0) if "span" in arrays else is_usage
@@ -116,7 +119,7 @@ class Drafts:
         if is_usage.any():
             self._note_format(table, layout, int(is_usage.sum()))
         labels = self.attributes.of(table, layout) | labelling.own_labels(table, layout)
-        batch = joined([Batch(table.size, arrays, labels | {SOURCE: same_label(self.name, table.size)}, Reading())])
+        batch = joined([Batch(table.size, arrays, labels | {SOURCE: sources}, Reading())])
         if not is_kept.all():
             batch, signs = batch.take(is_kept), signs[is_kept]
             if_day_first = {name: times[is_kept] for name, times in if_day_first.items()}

@@ -14,6 +14,7 @@ Lists = dict[str, list[Any]]
 
 _CONTENT, _EMBEDDED = frozenset(COMMON.content), frozenset(COMMON.embedded)
 _ONE_IN_PIECES = ("outputBodyJson", "candidates", "references")  # lists whose items all describe their holder
+_MOST_ATTRIBUTE_NAMES = 5000
 _NUMBERED = re.compile(r"\.\d+(\.|$)")
 
 
@@ -63,19 +64,29 @@ def _flatten_list(key: str, items: list[Any], path: str, row: Row, lists: Lists)
 
 def _flatten_attributes(items: list[Any], path: str, row: Row, lists: Lists) -> None:
     """OpenTelemetry's pairs: `{"key": "a", "value": {"intValue": "5"}}`."""
+    columns = _attribute_columns(path)
     for item in items:
-        if not (column := _attribute_column(path, item["key"])):
-            continue
-        value = item.get("value")
+        key, value = item["key"], item.get("value")
         if type(value) is dict:
-            value = next(iter(value.values()), None)
-        if type(value) is str and value[:1] == "{":
-            flatten({item["key"]: value}, f"{path}.", row, lists)
-        else:
-            row[column] = None if type(value) in (dict, list) else value
+            (value,) = value.values() if len(value) == 1 else (None,)
+        kind = type(value)
+        if kind is str and key in _EMBEDDED:
+            flatten({key: value}, f"{path}.", row, lists)
+        elif kind is not dict and kind is not list and (column := columns[key]):
+            row[column] = value
 
 
-@lru_cache(maxsize=10_000)
-def _attribute_column(path: str, key: str) -> str:
+class _AttributeColumns(dict[str, str]):
     """Empty for one such as `gen_ai.prompt.3.content`, which would give each span columns of its own."""
-    return "" if _NUMBERED.search(key) else f"{path}.{key}"
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+    def __missing__(self, key: str) -> str:
+        if len(self) > _MOST_ATTRIBUTE_NAMES:
+            self.clear()
+        column = self[key] = "" if _NUMBERED.search(key) else f"{self.path}.{key}"
+        return column
+
+
+_attribute_columns = lru_cache(maxsize=20)(_AttributeColumns)

@@ -13,6 +13,7 @@ from .documents import Broken, Document
 from .drafts import Drafts
 from .json_text import check_values
 from .layout import JSON
+from .pool import Pool
 from .printed import Found, Printed
 from .records import Records
 
@@ -23,7 +24,7 @@ _BYTES_AT_ONCE = 16_000_000  # rows hold on to their text until they are made in
 _NOT_A_RECORD = re.compile(rb"\s*(event:|data:\s*\[DONE\]|:|#|//|```|$)")
 _MAY_MATTER = re.compile(rb"[{}]|tok|usage|model|cach|input|output", re.IGNORECASE)
 _FAULTS = (ValueError, RecursionError, TypeError, OverflowError, KeyError, AttributeError)
-_decode = msgspec.json.Decoder().decode
+_decode, _decode_lines = msgspec.json.Decoder().decode, msgspec.json.Decoder().decode_lines
 
 
 class JsonLog:
@@ -36,7 +37,9 @@ class JsonLog:
     def read_lines(self, blocks: Iterable[bytes]) -> None:
         """Each block holds whole lines."""
         for block in blocks:
-            if self.printed.is_open or not self._read_as_claude_code(block, self.drafts.lines + 1):
+            if self.printed.is_busy or not (
+                self._read_as_claude_code(block, self.drafts.lines + 1) or self._read_as_json(block)
+            ):
                 for text in block.splitlines():
                     self.drafts.lines += 1
                     self._line(text, self.drafts.lines)
@@ -64,10 +67,12 @@ class JsonLog:
             except _FAULTS as error:
                 self._unreadable(place or -self.records.count - 1, _explained(error))
 
-    def finish(self) -> None:
+    def finish(self, pool: Pool | None = None) -> None:
         self._take(self.printed.finish())
         self.claude_code.finish()
         self.codex.finish()
+        if pool:
+            pool.take_from(self.records)
         self.records.finish()
 
     @property
@@ -94,6 +99,19 @@ class JsonLog:
             self.drafts.lines += len(lines)
         return True
 
+    def _read_as_json(self, block: bytes) -> bool:
+        """In one pass, where each line is one value."""
+        try:
+            values = _decode_lines(block) if len(block) < MOST_VALUES and block.startswith(b"{") else []
+        except (ValueError, RecursionError):
+            return False
+        if not values or len(values) != block.count(b"\n"):
+            return False
+        for value in values:
+            self.drafts.lines += 1
+            self.read_value(value, self.drafts.lines)
+        return True
+
     def _line(self, text: bytes, number: int) -> None:
         if self.printed.is_open and self.printed.continues(line := text.decode(errors="replace")):
             return self._take(self.printed.feed(line, number))
@@ -109,7 +127,7 @@ class JsonLog:
             except (ValueError, RecursionError) as error:
                 fault = _explained(error, text) if text.lstrip().startswith(b'{"') else ""
             else:
-                if self.printed.held or self.printed.is_open:
+                if self.printed.is_busy:
                     self._take(self.printed.finish())
                 return self.read_value(value, number)
         if self.printed.is_open:

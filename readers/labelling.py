@@ -82,12 +82,8 @@ def _written_times(texts: Labels, day_first: bool | None) -> tuple[Times, Mask]:
 
 def _paired(first: Labels, second: Labels) -> Labels:
     """Both names, with a space between."""
-    if len(first.names) == len(second.names) == 1:
-        return Labels(first.codes, [f"{first.names[0]} {second.names[0]}".strip()])
-    width = len(second.names)
-    pairs, codes = np.unique(first.codes.astype(np.intp) * width + second.codes, return_inverse=True)
-    names = [f"{first.names[pair // width]} {second.names[pair % width]}".strip() for pair in pairs.tolist()]
-    return Labels(codes.astype(np.min_scalar_type(len(names))), names)
+    codes, pairs = batch.paired(first, second)
+    return Labels(codes, [" ".join(pair).strip() for pair in pairs])
 
 
 def first_given(table: Table, columns: list[str]) -> Labels:

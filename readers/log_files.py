@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from itertools import accumulate, groupby, pairwise
 from pathlib import Path
@@ -18,8 +19,9 @@ from ..model.audit.reading import Reading
 from .batch import Batch, joined
 from .drafts import Drafts
 from .logs import Progress, drafted, finished, read_stream, skipped
-from .merging import combined
+from .merging import as_log
 from .options import NO_OPTIONS, ReadOptions
+from .pool import Pool
 
 STANDARD_INPUT = "-"
 _SUFFIXES = {".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt", ".log", ".gz", ".sse"}
@@ -55,14 +57,28 @@ def read_paths(
         batches += read_stream(sys.stdin.buffer, "standard input", options=options)
     workers = min(_MOST_WORKERS, os.cpu_count() or 1, len(pieces), total // _PIECE_BYTES)
     if workers < 2:
-        results = [result for piece in pieces for result in _read(piece, options, advance)]
+        with _not_collecting():
+            results = _read_together(pieces, options, advance)
     else:
         results = _read_in_parallel(pieces, workers, options, advance)
     batches += [result for result in results if isinstance(result, Batch)]
     for _, parts in groupby((each for each in results if isinstance(each, Drafts)), lambda part: part.name):
         batches += finished(Drafts.of_pieces(list(parts)))
-    del results
-    return combined(batches)
+    whole = joined(batches)
+    del results, batches  # so that the rows are held only once
+    return as_log(whole)
+
+
+@contextmanager
+def _not_collecting() -> Iterator[None]:
+    """Reading makes next to no reference cycles, and looking for them would take a fifth of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _files(path: Path, passed_over: Reading) -> Iterator[Path]:
@@ -114,7 +130,6 @@ def _read_in_parallel(
     ends = accumulate(piece.stop - piece.start for piece in pieces)
     shares = [list(group) for _, group in groupby(pieces, key=lambda _: next(ends) // share)]
     results = []
-    # The workers make few reference cycles, and collecting would cost them a fifth of their time.
     with ProcessPoolExecutor(workers, initializer=gc.disable) as pool:
         for some, found in zip(shares, pool.map(partial(_read_together, options=options), shares), strict=True):
             results += found
@@ -122,21 +137,20 @@ def _read_in_parallel(
     return results
 
 
-def _read_together(pieces: list[_Piece], options: ReadOptions) -> list[Batch | Drafts]:
-    results = [result for piece in pieces for result in _read(piece, options, lambda _: None)]
-    whole_files = joined([result for result in results if isinstance(result, Batch)])
-    return [whole_files, *(result for result in results if isinstance(result, Drafts))]
-
-
-def _read(piece: _Piece, options: ReadOptions, progress: Progress) -> Sequence[Batch | Drafts]:
-    """A whole file's batches, or the drafts of a part of one."""
-    name = str(piece.path)
-    try:
-        with piece.path.open("rb") as file:
-            if piece.is_whole:
-                return read_stream(file, name, progress, options)
-            file.seek(piece.start)
-            stream = io.BytesIO(file.read(piece.stop - piece.start))
-    except OSError as error:
-        return finished(skipped(name, f"cannot be read: {error.strerror}."))
-    return [drafted(stream, name, progress, options, is_lines=True)]
+def _read_together(
+    pieces: list[_Piece], options: ReadOptions, progress: Progress = lambda _: None
+) -> list[Batch | Drafts]:
+    """One batch for the whole files, and the drafts of each part of one."""
+    pool, batches, parts = Pool(options), list[Batch](), list[Drafts]()
+    for piece in pieces:
+        drafts = Drafts(str(piece.path), options, is_piece=not piece.is_whole)
+        try:
+            with piece.path.open("rb") as file:
+                if piece.is_whole:
+                    batches += finished(drafted(file, drafts, progress, pool))
+                else:
+                    file.seek(piece.start)
+                    parts.append(drafted(io.BytesIO(file.read(piece.stop - piece.start)), drafts, progress))
+        except OSError as error:
+            batches += finished(skipped(drafts.name, f"cannot be read: {error.strerror}."))
+    return [joined(batches + pool.batches()), *parts]

@@ -22,6 +22,7 @@ from .json_logs import JsonLog
 from .merging import combined as combined
 from .names import understood
 from .options import NO_OPTIONS, ReadOptions
+from .pool import Pool
 from .settling import settled
 
 LONGEST_LINE = 64_000_000
@@ -38,18 +39,13 @@ def read_stream(
     stream: BinaryIO, name: str, progress: Progress = lambda _: None, options: ReadOptions = NO_OPTIONS
 ) -> list[Batch]:
     """For `combined`. A file that cannot be used gives no calls, and the reason."""
-    return finished(drafted(stream, name, progress, options))
+    return finished(drafted(stream, Drafts(name, options), progress))
 
 
-def drafted(stream: BinaryIO, name: str, progress: Progress, options: ReadOptions, is_lines: bool = False) -> Drafts:
-    drafts = Drafts(name, options)
+def drafted(stream: BinaryIO, drafts: Drafts, progress: Progress, pool: Pool | None = None) -> Drafts:
+    name = drafts.name
     try:
-        if is_lines:
-            log = JsonLog(drafts)
-            log.read_lines(_blocks(_chunks(stream, drafts, progress), drafts))
-            log.finish()
-        else:
-            _read(stream, drafts, progress)
+        _read(stream, drafts, progress, pool)
     except InputError as error:
         return skipped(name, error.problem)
     except OSError as error:
@@ -63,13 +59,13 @@ def skipped(name: str, why: str) -> Drafts:
 
 def finished(drafts: Drafts) -> list[Batch]:
     reading = drafts.reading
-    if not (drafts.drafts or reading.skipped_files or reading.questions):
+    if not (drafts.rows or reading.skipped_files or reading.questions):
         why = "has nothing that can be read" if reading.examples else "holds no usage"
         reading.skipped_files.append(f"{drafts.name} {why if drafts.size else 'is empty'}.")
     return settled(drafts)
 
 
-def _read(stream: BinaryIO, drafts: Drafts, progress: Progress) -> None:
+def _read(stream: BinaryIO, drafts: Drafts, progress: Progress, pool: Pool | None) -> None:
     start = stream.tell() if stream.seekable() else None
     chunks = _utf8(_chunks(stream, drafts, progress))
     head = next(chunks, b"")
@@ -85,15 +81,15 @@ def _read(stream: BinaryIO, drafts: Drafts, progress: Progress) -> None:
             _check_length(stream, start, header, drafts)
         return read_csv(_blocks(chunks, drafts), header, drafts)
     log = JsonLog(drafts)
-    if opening and not _PRINTED.search(above) and _is_document(head[len(above) :]):
+    if opening and not drafts.is_piece and not _PRINTED.search(above) and _is_document(head[len(above) :]):
         next(chunks)  # a title or a Markdown fence may stand above it
         log.read_document(chain([head[len(above) :]], chunks), len(top) + 1)
         if drafts.reading.unreadable and not log.has_usage and drafts.size < _CHUNK:
             log = _read_loosely(head, drafts)
     elif b"\x00" not in head[:1000]:
         log.read_lines(_blocks(chunks, drafts))
-    log.finish()
-    if header and not drafts.drafts:
+    log.finish(pool)
+    if header and not drafts.rows:
         _ask_for_columns(header, drafts)
     return None
 

@@ -7,7 +7,7 @@ import numpy as np
 from ..model import InputError
 from ..model.audit import log as groups
 from ..model.audit.log import MOST_CALLS, Columns, Indexes, Labels, Log, Mask, constant, is_constant, picked
-from .batch import MODEL, MODES, PREFIX, SOURCE, SPAN, TASK, TRACE, Batch, joined
+from .batch import MODEL, MODES, PREFIX, SOURCE, SPAN, TASK, TRACE, Batch, joined, paired
 from .options import CannotTell
 
 _DEEPEST_TRACE = 200
@@ -15,9 +15,13 @@ _DEEPEST_TRACE = 200
 
 def combined(batches: Sequence[Batch]) -> Log:
     """Raises `CannotTell` if a file needs an answer, and `InputError` if there is nothing to audit."""
-    if sum(batch.size for batch in batches) > MOST_CALLS:
+    return as_log(joined(batches))
+
+
+def as_log(batch: Batch) -> Log:
+    """Uses the batch up."""
+    if batch.size > MOST_CALLS:
         raise InputError("usage", f"there are more than {MOST_CALLS:,} calls. Audit a shorter period.")
-    batch = joined(batches)
     reading = batch.reading
     for question in filter(None, (*reading.mapped.values(), *reading.questions)):
         raise CannotTell(question)
@@ -30,6 +34,8 @@ def combined(batches: Sequence[Batch]) -> Log:
     kept = _innermost(batch, is_usage) if "parent" in batch.arrays else is_usage
     kept = kept & ~_repeats(batch, kept)
     reading.repeats += int(is_usage.sum() - kept.sum())
+    for name in ("identity", "span", "parent"):
+        batch.arrays.pop(name, None)
     rows = np.flatnonzero(kept)
     source = batch.label(SOURCE)
     reading.files = _names_in(source, kept)
@@ -72,7 +78,10 @@ def _repeats(batch: Batch, kept: Mask) -> Mask:
     identity = batch.array("identity")
     in_order = np.sort(identity[kept])
     repeated = in_order[1:][(in_order[1:] == in_order[:-1]) & (in_order[1:] != 0)]
-    rivals = np.flatnonzero(np.isin(identity, repeated) & kept)
+    if not len(repeated):
+        return np.zeros(batch.size, np.bool_)
+    nearest = repeated[np.minimum(np.searchsorted(repeated, identity), len(repeated) - 1)]
+    rivals = np.flatnonzero((nearest == identity) & kept)
     time, read, output = (batch.array(name)[rivals] for name in ("time", "read", "output"))
     # Within a file the later line is the fuller one. Between files, the first file is the original.
     source, place = batch.label(SOURCE).codes[rivals], np.abs(batch.array("place")[rivals])
@@ -98,10 +107,8 @@ def _log(batch: Batch, rows: Indexes) -> Log:
     columns = Columns(*map(column, Columns._fields))
     model, modes, prefix, source = label(MODEL), label(MODES), label(PREFIX), label(SOURCE)
     task = _or_else(label(TASK), label(TRACE))
-    pairs, kind = np.unique(_indexes(model) * len(modes.names) + modes.codes, return_inverse=True)
-    kinds = [
-        (model.names[pair // len(modes.names)], tuple(modes.names[pair % len(modes.names)].split())) for pair in pairs
-    ]
+    kind, pairs = paired(model, modes)
+    kinds = [(name, tuple(bought.split())) for name, bought in pairs]
     attributes = {name: found for name in list(batch.labels) if _has_names(found := label(name))}
     offered = {
         groups.TENANT: groups.TENANT in attributes,
@@ -117,7 +124,7 @@ def _log(batch: Batch, rows: Indexes) -> Log:
     batch.reading.groupable = [*(name for name, has in offered.items() if has), *others]
     return Log(
         columns,
-        kind if len(kinds) > 1 else constant(0, len(rows), np.intp),
+        _indexes(Labels(kind, [])),
         _indexes(task),
         _indexes(prefix),
         kinds,

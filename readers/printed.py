@@ -70,6 +70,10 @@ class Printed:
     def is_open(self) -> bool:
         return len(self.brackets) > 1 or self.in_long_string
 
+    @property
+    def is_busy(self) -> bool:
+        return self.is_open or self.held is not None
+
     def continues(self, line: str) -> bool:
         """Whether the line belongs to the open entry."""
         if self.in_long_string or not line.strip() or line[0] in " \t)]}":

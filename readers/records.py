@@ -16,7 +16,7 @@ from .printed import printed_records
 from .streams import ANTHROPIC_EVENTS, Held, Streams
 from .table import Table, holds_no_counts
 
-_ROWS_AT_ONCE = 10_000
+_ROWS_AT_ONCE = 4000
 _MOST_SHAPES = 5000
 _CONTAINERS = frozenset(COMMON.containers)
 _NOT_RECORDS = re.compile(r"(^|\.)(input|output|outputs|request|usage|usageMetadata|usage_metadata)(\.|$)")
@@ -34,12 +34,13 @@ class _Shape(NamedTuple):
     finish_column: str | None  # for Gemini's chunks without an id; empty if they have no such column
     inheritable: list[tuple[str, str]]
     messages: list[str]
+    is_keyed: bool  # its counters may stand under the name of a model
 
 
 class Records:
     def __init__(self, drafts: Drafts, origin: str) -> None:
         self.drafts, self.origin = drafts, origin
-        self.streams = Streams(lambda held: self.add_call(held.row, held.lists, held.place))
+        self.streams = Streams()
         self.shapes: dict[tuple[str, ...], _Shape] = {}
         self.tables: dict[tuple[str, tuple[str, ...]], list[tuple[Any, ...]]] = {}
         self.count = self.waiting = self.group = 0
@@ -49,6 +50,8 @@ class Records:
         row: Row = {}
         lists: Lists = {}
         flatten(record, "", row, lists)
+        if self.streams.ended:
+            self._add_streamed()
         shape = self.shapes.get(tuple(row)) or self._new_shape(row)
         for column in shape.type_columns:
             if row[column] in ANTHROPIC_EVENTS and self.streams.takes_event(
@@ -59,9 +62,7 @@ class Records:
             is_last = bool(row.get(shape.finish_column))
             if self.streams.takes_chunk(Held(inherited | row, lists, place), is_last):
                 return True
-        if (lists or shape.messages or shape.layout.root) and (
-            children := [*self._children(record, row, lists, shape)]
-        ):
+        if (lists or shape.messages or shape.is_keyed) and (children := [*self._children(record, row, lists, shape)]):
             handed_down = inherited | {name: row[key] for key, name in shape.inheritable if row[key] is not None}
             if sum(self.read(child, place, handed_down) for child in children):
                 return True
@@ -91,15 +92,17 @@ class Records:
     def flush(self) -> None:
         tables, self.tables, self.waiting, self.group = self.tables, {}, 0, self.group + 1
         for (origin, names), rows in tables.items():
-            places, order, *columns = zip(*rows, strict=True)
-            named = dict(zip(names, columns, strict=True))
-            if len(tables) > 1:
-                named[ORDER] = order
-            self.drafts.add(Table(named, np.array(places, np.int32), origin), self.group)
+            self.drafts.add(table_of(origin, names, rows, len(tables) > 1), self.group)
 
     def finish(self) -> None:
         self.streams.finish()
+        self._add_streamed()
         self.flush()
+
+    def _add_streamed(self) -> None:
+        for call in self.streams.ended:
+            self.add_call(*call)
+        self.streams.ended.clear()
 
     def _new_shape(self, row: Row) -> _Shape:
         counters = [column for column in row if understood(column).is_counter]
@@ -117,6 +120,7 @@ class Records:
             finish_column,
             [(column, INHERITED + column) for column in row if column not in counters],
             [] if layout.input else [column for column in row if column.rpartition(".")[2] in COMMON.messages],
+            bool(re.search(r"\d", layout.root)),
         )
         return shape
 
@@ -128,8 +132,16 @@ class Records:
         for column in shape.messages:
             if isinstance(text := row[column], str) and "oken" in text:
                 yield from printed_records(text)
-        if re.search(r"\d", shape.layout.root):
+        if shape.is_keyed:
             yield from _keyed(record)
+
+
+def table_of(origin: str, names: tuple[str, ...], rows: list[tuple[Any, ...]], keeps_order: bool = False) -> Table:
+    places, order, *columns = zip(*rows, strict=True)
+    named = dict(zip(names, columns, strict=True))
+    if keeps_order:
+        named[ORDER] = order
+    return Table(named, np.array(places, np.int32), origin)
 
 
 def _objects_in(items: list[Any]) -> Iterator[dict[str, Any]]:

@@ -45,7 +45,7 @@ def settled(file: Drafts) -> list[Batch]:
     for _, column in file.options.columns if file.columns else ():
         reading.mapped.setdefault(column, questions.about_missing(file.name, column, list(file.columns)))
     verdicts = _verdicts(file)
-    if reading.questions:
+    if reading.questions or not file.drafts:
         return [Batch.empty(reading)]
     batches = []
     for _, drafts in groupby(file.drafts, lambda draft: draft.group):

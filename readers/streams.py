@@ -1,6 +1,5 @@
 """The events of a streamed response, as the one call that they tell of."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from .flat import Lists, Row
@@ -16,8 +15,8 @@ class Held(NamedTuple):
 
 
 class Streams:
-    def __init__(self, emit: Callable[[Held], None]) -> None:
-        self.emit = emit
+    def __init__(self) -> None:
+        self.ended: list[Held] = []
         self.message: Held | None = None
         self.usage_path = ""
         self.chunks: list[Held] = []
@@ -51,11 +50,10 @@ class Streams:
 
     def finish(self) -> None:
         self._end_message()
-        for chunk in self.chunks:  # never finished, so they were whole responses
-            self.emit(chunk)
+        self.ended += self.chunks  # never finished, so they were whole responses
         self.chunks.clear()
 
     def _end_message(self) -> None:
         message, self.message = self.message, None
         if message:
-            self.emit(message)
+            self.ended.append(message)

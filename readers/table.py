@@ -29,6 +29,7 @@ class Table:
     def __init__(self, columns: Mapping[str, Sequence[Any]], places: NDArray[np.int32], origin: str) -> None:
         self.columns, self.places, self.origin, self.size = columns, places, origin, len(places)
         self.has_decimals = False
+        self.sources: Labels | None = None  # each row's file, if they come from several
         self.problems: dict[int, str] = {}
         self._labels: dict[str, Labels] = {}
 
@@ -98,9 +99,9 @@ class Table:
 
     def _coded(self, column: str) -> Labels:
         values = self.columns[column]
-        positions = {value: code for code, value in enumerate(dict.fromkeys(values))}
-        if len(positions) == 1:
+        if values[-1] == values[0] and values.count(values[0]) == self.size:
             return same_label(text_of(values[0]), self.size)
+        positions = {value: code for code, value in enumerate(dict.fromkeys(values))}
         codes = np.fromiter(map(positions.__getitem__, values), np.min_scalar_type(len(positions)), self.size)
         return Labels(codes, [*map(text_of, positions)])
 

@@ -791,7 +791,8 @@ def test_a_table_without_usage_is_asked_about_only_if_there_is_nothing_else():
 
 
 def test_dates_are_settled_by_the_whole_file_or_the_user(monkeypatch):
-    monkeypatch.setattr(csv_logs, "_ROWS_AT_ONCE", 1)
+    monkeypatch.setattr(csv_logs, "_TEXT_AT_ONCE", 1)
+    monkeypatch.setattr("cachecost.readers.logs._CHUNK", 45)
     text = "Date,Time,input_tokens\n02/01/2027,12:00,5\n"
     assert asked(text).topic is Topic.DAY_FIRST
     assert read(text, day_first=True).columns.time[0] == read(text + "13/01/2027,1:00 PM,5").columns.time[0] == NOON
