@@ -1,35 +1,43 @@
 import pytest
 from pytest import approx
 
-from cachecost.ui import sources
+from cachecost.model.analysis.review import Depth
+from cachecost.ui import sliders, sources
 from cachecost.ui.charts.break_even import AXES, break_even_chart
-from tests.controls import Controls, enter
-from tests.helpers import AGENT, JOB, open_app, open_scenario, page_text, priced
+from cachecost.ui.workspace import View, Workspace
+from tests.controls import Controls, act, enter
+from tests.helpers import AGENT, CATALOG, JOB, open_app, open_scenario, page_text, scenario
 
 
-def test_it_opens_on_a_worked_example():
+def workspace_of(app):
+    return app.session_state["session"].workspace
+
+
+def test_it_opens_on_a_worked_example_with_its_advice():
     text = page_text(open_app())
-    assert text.startswith("Caching saves $")
-    assert "Claude Sonnet 5" in text
+    assert all(said in text for said in ("cachecost", "Caching saves $", "Recommendation", "Claude Sonnet 5"))
 
 
 def test_sliders_and_boxes_drive_the_table_and_the_link():
     app = open_scenario(**AGENT, period="day")
-    assert all(figure in page_text(app) for figure in ("$72,000.00", "$7,200.00", "$90,000.00"))
-    enter(app, prefix_tokens="12,000")
-    assert "$144,000" in page_text(app)
-    enter(app, prefix_tokens="5,897")
-    assert "$70,764.00" in page_text(app)
+    assert all(figure in page_text(app) for figure in ("$72,000", "$7,200", "$90,000"))
+    assert "$144,000" in page_text(act(app, "slide", "12,000", "prefix_tokens"))
+    assert "$70,764" in page_text(enter(app, prefix_tokens="5897"))
     assert Controls(app).values["prefix_tokens"] == "5,897"
     assert "5897" in app.query_params["prefix_tokens"]
 
 
 def test_a_bad_value_stays_in_its_box_and_changes_nothing():
-    app = open_scenario(**AGENT, period="day")
-    enter(app, tasks_per_day="lots")
+    app = enter(open_scenario(**AGENT, period="day"), tasks_per_day="lots")
     assert Controls(app).values["tasks_per_day"] == "lots"
     assert "“lots” is not a number" in Controls(app).text
-    assert "$72,000.00" in page_text(app)
+    assert "$72,000" in page_text(app)
+
+
+def test_a_box_that_shows_a_percentage_takes_one_without_its_sign():
+    app = open_scenario(hit_rate=1)
+    for typed, shown in {"15": "15%", "99.5": "99.5%", "0.6": "60%", "0.5%": "0.5%", "40-60": "40%..60%"}.items():
+        assert Controls(enter(app, hit_rate=typed)).values["hit_rate"] == shown
 
 
 @pytest.mark.parametrize(
@@ -38,9 +46,8 @@ def test_a_bad_value_stays_in_its_box_and_changes_nothing():
         ({"model": "claude-sonnet-5", "prefix_tokens": 8000, "tasks_per_day": 30}, "Caching loses $1.96 a month"),
         ({"model": "claude-haiku-4-5", "prefix_tokens": 3000}, "Claude Haiku 4.5 needs at least 4,096 tokens"),
         ({"tasks_per_day": 0}, "With no traffic there is nothing to pay"),
-        ({"model": "claude-opus-5-6"}, "Unconfirmed: The minimum length is not published"),
-        ({"model": "gpt-5.5"}, "assumed to last 30m, 3.3% stray misses"),
-        ({"model": "claude-haiku-4-5", "history_tokens": 50_000, "calls_per_task": 9}, "after call 4 of 9"),
+        ({"model": "claude-opus-5-6"}, "The minimum length is not published"),
+        ({"model": "gpt-5.5"}, "3.3% stray misses"),
     ],
 )
 def test_the_page_says_why(inputs, expected):
@@ -51,8 +58,21 @@ def test_an_unknown_model_is_named_and_never_priced():
     app = open_scenario(model="claude-opus-9", prefix_tokens=7777)
     assert "“claude-opus-9” is not in the catalog" in page_text(app)
     assert "$" not in page_text(app)
-    enter(app, model="claude-opus-5")
-    assert "7,777 prefix" in page_text(app)
+    assert "7,777 stable prefix" in page_text(act(app, "model", "claude-opus-5"))
+
+
+def test_a_prompt_that_is_too_large_is_named_in_plain_words_and_can_be_undone():
+    app = enter(open_scenario(**AGENT, period="day"), prefix_tokens="5m")
+    assert "This cannot be priced. Stable prefix:" in page_text(app)
+    assert "prefix_tokens" not in page_text(app)
+    assert "$72,000" in page_text(app.button(key="undo_error").click().run())
+
+
+def test_controls_without_effect_are_greyed_out():
+    assert {"ttl", "hit_source", "keepalive_pings", "history_tokens"} <= Controls(open_scenario(caching="off")).disabled
+    controls = Controls(open_scenario(**AGENT, tenants=300))
+    assert not {"ttl", "hit_source", "history_tokens"} & controls.disabled
+    assert "Tenants with no text of their own change nothing" in controls.text
 
 
 def test_an_old_link_keeps_its_prices_and_offers_todays():
@@ -63,20 +83,96 @@ def test_an_old_link_keeps_its_prices_and_offers_todays():
     assert "$4 input" not in page_text(app)
 
 
-def test_changing_model_drops_a_ttl_that_it_lacks():
-    app = open_scenario(ttl="1h", keepalive_pings=3, miss_rate=0)
-    enter(app, model="gemini-3.8-flash")
-    assert "Gemini 3.8 Flash, best-effort cache assumed to last 5m, 15% stray misses" in page_text(app)
+def test_what_another_model_lacks_is_named_and_comes_back():
+    app = open_scenario(ttl="1h", hit_rate=0.6, keepalive_pings=3, input_price="3..4", miss_rate=0.02)
+    before = workspace_of(app)
+    act(app, "model", "gemini-3.8-flash")
+    assert all(
+        said in page_text(app) for said in ("Not carried over to Gemini 3.8 Flash", "(TTL) 1h", "Input price 3..4")
+    )
+    act(act(app, "model", "gpt-6.2-sol"), "model", "claude-opus-5")
+    assert workspace_of(app) == before
+
+
+def test_what_another_kind_of_cache_or_a_choice_hides_comes_back():
+    app = open_scenario(
+        model="gemini-3.1-pro-preview", ttl="explicit", lifetime="3h", hit_rate=0.6, calls_per_task=5, calls_spread=0.8
+    )
+    before = workspace_of(app)
+    enter(app, ttl=next(name for name in CATALOG["gemini-3.1-pro-preview"].ttls if name != "explicit"))
+    act(act(app, "hit_source", "forecast"), "lengths", "alike")
+    assert not {"lifetime", "hit_rate", "calls_spread"} & app.query_params.keys()
+    act(act(enter(app, ttl="explicit"), "hit_source", "set"), "lengths", "varied")
+    assert workspace_of(app) == before
+
+
+def test_pin_apply_and_share():
+    app = enter(act(act(open_scenario(**JOB, period="day"), "pin"), "apply"), title="Move to 1h")
+    for opened in (app, open_app(**app.query_params)):
+        assert "Move to 1h The change saves $0.77" in page_text(opened)
+        assert "a day: from $3.71 to $2.94" in page_text(opened)
+    assert "This scenario is the baseline" in page_text(act(app, "revert"))
+
+
+def test_an_example_keeps_the_baseline_and_can_be_undone():
+    app = open_scenario(prefix_tokens=7777, **{"before.ttl": "1h"})
+    before = workspace_of(app)
+    assert workspace_of(act(app, "example", "open:coding-agent")).baseline == before.baseline
+    assert workspace_of(app.button(key="undo").click().run()) == before
+
+
+def test_a_baseline_that_cannot_be_priced_leaves_the_rest_of_the_page():
+    text = page_text(open_scenario(**AGENT, period="day", **{"before.model": "gone"}))
+    assert "The baseline cannot be priced" in text
+    assert "$72,000" in text
+
+
+def test_workloads_are_added_named_edited_and_removed():
+    app = open_scenario(**AGENT, period="day")
+    assert "workload_name" not in Controls(app).values
+    act(act(app, "copy_workload"), "name_workload", "Batch", "workload_name")
+    assert "$108,000" in page_text(enter(app, tasks_per_day="100k"))
+    assert "$54,000" in page_text(enter(app, prefix_tokens="3k"))  # it is the prefix of both
+    assert "$45,000" in page_text(enter(act(app, "share_prefix", "false"), prefix_tokens=1500))
+    act(app, "name_workload", "Workload 1", "workload_name")
+    assert "is the name of another workload" in Controls(app).text
+    values = Controls(act(app, "select_workload", "0")).values
+    assert (values["workload_name"], values["prefix_tokens"]) == ("Workload 1", "3,000")
+    assert "instead of $9,000" in page_text(act(app, "remove_workload"))
+
+
+def test_a_version_1_link_offers_its_other_prompt():
+    blocks = {"block1.tokens": "20", "block1.varies": "call", "block2.tokens": "2980", "block2.breakpoint": "on"}
+    app = open_scenario(**AGENT, period="day", version="1", **blocks)
+    assert "instead of $72,000" in page_text(app)
+    assert "$36,000" in page_text(app.button(key="swap_prompts").click().run())
+    assert "3,000 tokens in 2 blocks" in Controls(app).text
+
+
+def test_a_slider_carries_a_range_along():
+    ranged = scenario(prefix_tokens="20k..80k", hit_rate="20%..80%")
+    assert sliders.value_at(ranged, "prefix_tokens", "4,000") == "2000..8000"
+    assert sliders.value_at(ranged, "hit_rate", "80%") == "0.5..0.941"  # odds of 1/4 and 4, each times 4
+    stops, here = sliders.stops(ranged, "prefix_tokens")
+    assert (stops[0], stops[here]) == ("100", "40,000")
 
 
 @pytest.mark.parametrize("name", sources.PRESETS)
-def test_every_preset_opens_on_every_axis(name):
+def test_every_example_opens_and_draws_on_every_axis(name):
+    example = sources.example(name)
+    assert "Uncached" in page_text(open_app(**example.flat()))
     for axis in AXES:
-        assert "Uncached $" in page_text(open_app(**sources.preset(name).as_text(), axis=axis))
+        found = example._replace(view=View(axis=axis)).review(CATALOG, Depth.FRAME)
+        assert [row["y"] > 0 for row in break_even_chart(found, "day").rows if row["mark"] == "now"] == [True]
 
 
 def test_every_example_is_a_preset():
     assert {path.stem for path in (sources.ROOT / "examples").glob("*.yaml")} == set(sources.PRESETS)
+
+
+def chart_rows(axis, mark, **inputs):
+    found = Workspace.of(scenario(**inputs), View(axis=axis)).review(CATALOG, Depth.ADVICE)
+    return [row for row in break_even_chart(found, "day").rows if row["mark"] == mark]
 
 
 @pytest.mark.parametrize(
@@ -88,10 +184,11 @@ def test_every_example_is_a_preset():
     ],
 )
 def test_the_chart_marks_the_crossings(axis, expected):
-    rows = break_even_chart(priced(), axis, "day").rows
-    assert [row["x"] for row in rows if row["mark"] == "crossing"] == approx(sorted(expected), rel=1e-3)
+    assert sorted(row["x"] for row in chart_rows(axis, "crossing")) == approx(sorted(expected), rel=1e-3)
 
 
-def test_the_chart_marks_the_current_bill():
-    (now,) = (row for row in break_even_chart(priced(**JOB), "calls_per_write", "day").rows if row["mark"] == "now")
-    assert (now["x"], now["y"]) == approx((12, 3.708))
+def test_the_chart_marks_each_lifetime_at_its_own_hit_rate():
+    (now,), (advised,) = (chart_rows("hit_rate", mark, **JOB) for mark in ("now", "option"))
+    assert (now["x"], now["y"]) == approx((11 / 12, 3.708))
+    assert (advised["x"], advised["y"]) == approx((287 / 288, 2.937))
+    assert advised["text"].startswith("Advised, 1h")

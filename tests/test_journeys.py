@@ -228,7 +228,7 @@ def test_the_first_screen_holds_the_answer_and_no_page_asks_anything_of_another_
     expect(page.locator(".cc-chart svg")).to_contain_text("5m pays from")
     for part in (
         ".cc-masthead",
-        ".st-key-apply",
+        ".st-key-region_apply",
         ".cc-table",
         ".cc-chart",
         ".cc-toolbar",

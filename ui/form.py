@@ -81,6 +81,7 @@ class Button(NamedTuple):
     action: str
     value: str = ""
     name: str = ""
+    is_primary: bool = False
 
 
 class Hint(NamedTuple):

@@ -21,11 +21,6 @@ class Table(NamedTuple):
         """The title, unless the first column or the section that it stands `under` says the same."""
         return self.title if self.shows_title and self.title not in (under, self.columns[0]) else ""
 
-    def text(self) -> str:
-        from .render.terminal import grid
-
-        return grid(self)
-
 
 def printable(text: str) -> str:
     """One line, without the control characters that steer a terminal or break XML."""

@@ -36,13 +36,13 @@ def _block(leaf: Leaf, under: str) -> str:
         case Facts():
             lines = _named(leaf.rows)
         case Table():
-            lines = [printable(leaf.heading(under)), grid(leaf)]
+            lines = [printable(leaf.heading(under)), _grid(leaf)]
         case _:
             lines = []
     return "\n".join(filter(None, lines))
 
 
-def grid(table: Table) -> str:
+def _grid(table: Table) -> str:
     lines = [[printable(cell) for cell in line] for line in (table.columns, *table.rows)]
     for column in range(len(table.columns)):
         width, is_numeric = max(_cells(line[column]) for line in lines), table.is_numeric(column)

@@ -35,7 +35,7 @@ def handle(event: Event) -> None:
             state.session().notice = Notice(str(error), is_warning=True)
 
 
-def apply_advice() -> None:
+def _apply_advice(_: str) -> None:
     """The advice for the inputs as they are now, which may be a keystroke later than the button."""
     workspace = state.current()
     try:
@@ -117,6 +117,7 @@ _ACTIONS: dict[str, Callable[[str], None]] = {
     "platform": lambda model_id: state.edit("model", model_id),
     "hit_source": _choose_hit_source,
     "lengths": lambda lengths: state.edit_either_way("calls_spread", _TYPICAL_SPREAD if lengths == "varied" else 0),
+    "apply": _apply_advice,
     "strategy": _use_strategy,
     "compact": lambda _: loop_controls.compact(),
     "loop_example": lambda _: loop_controls.use_example(),

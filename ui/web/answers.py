@@ -73,7 +73,7 @@ async def _answer(request: Request) -> Response:
     if not (desk := _OPEN.get(question.desk)):
         return Response(status_code=204)  # the session is gone, and the script starts another
     try:
-        found = await run_in_threadpool(desk.answerers.get(question.topic, lambda _: {}), question)
+        found: object = await run_in_threadpool(desk.answerers.get(question.topic, lambda _: {}), question)
     except InputError as error:
         return PlainTextResponse(str(error), 422)
     if isinstance(found, File):

@@ -14,7 +14,7 @@ from ..form import Button, Control, Hint, Label, Menu
 from ..views import advice, before_after
 from ..views.phrases import sentence_case
 from ..workspace import Workspace
-from . import actions, form, show, state, toolbar
+from . import form, show, state, toolbar
 from .form import Form
 
 
@@ -54,7 +54,7 @@ def slots(workspace: Workspace, found: Review) -> show.Slots:
 
 def _apply(found: Review) -> None:
     if any(each.recommended is not each.current for each in found.advice):
-        st.button("Apply", type="primary", key="apply", on_click=actions.apply_advice)
+        toolbar.button(Button("Apply", "apply", is_primary=True))
 
 
 def _axis(inputs: Form, found: Review) -> None:

@@ -35,8 +35,7 @@ def follow(view: Callable[[Workspace], Document]) -> DeltaGenerator:
     def frames(question: Question) -> dict[str, Any]:
         name, reel = question.name, Reel()
         found = {
-            stop: reel.frame(sliders.document_at(workspace, name, stop, view))
-            for stop in for_a_moment(question.stops)
+            stop: reel.frame(sliders.document_at(workspace, name, stop, view)) for stop in for_a_moment(question.stops)
         }
         return {"basis": basis(workspace, name), "frames": found, "pieces": reel.pieces}
 

@@ -29,15 +29,12 @@ addEventListener("click", event => {
 }, true);
 
 // The way to the sidebar is a bare arrow. style.css writes its name beside it.
-function nameSidebarButtons() {
-  document.querySelector("[data-testid=stExpandSidebarButton]")?.setAttribute("aria-label", "Inputs");
-  document.querySelector("[data-testid=stSidebarCollapseButton] button")?.setAttribute("aria-label", "Hide the inputs");
-}
-addEventListener("focusin", nameSidebarButtons);
+const nameSidebarButton = () => document.querySelector("[data-testid=stExpandSidebarButton]")?.setAttribute("aria-label", "Inputs");
+addEventListener("focusin", nameSidebarButton);
 
 bridge.onRun = () => {
   afterRun();
-  nameSidebarButtons();
+  nameSidebarButton();
   loadVega();
   // The first run leaves the address alone, as this script may not be there yet to keep it out of the history.
   if (!bridge.lastId) history.replaceState(history.state, "", `?${bridge.link}`);

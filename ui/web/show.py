@@ -7,10 +7,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from .. import palette
-from ..document import Beside, Chart, Document, Facts, Note, Part, Picture, Slot, Stack, Verdict, leaves
+from ..document import Beside, Document, Note, Part, Slot, Stack, Verdict, leaves
 from ..render import html
 from ..render.templates import asset
-from ..table import Table
 
 Slots = Mapping[str, Callable[[], object]]
 
@@ -67,30 +66,13 @@ def _with_widgets(part: Part, slots: Slots, under: str) -> None:
             slots[part.name]()
 
 
-def verdict(found: Verdict, section: str = "") -> None:
-    """The page's own answer, or with `section` the answer of one part of it."""
-    parts([found._replace(label=section or found.label)])
-
-
-def title(text: str) -> None:
-    st.html(html.macros().title(text))
+def verdict(found: Verdict) -> None:
+    parts([found])
 
 
 def heading(text: str) -> None:
     if text:
         st.html(html.macros().heading(text))
-
-
-def tables(*found: Table, side_by_side: bool = False) -> None:
-    parts([Beside(found)] if side_by_side else found)
-
-
-def table(found: Table) -> None:
-    parts([found._replace(shows_title=False)])
-
-
-def facts(pairs: Iterable[tuple[str, str]]) -> None:
-    parts([Facts(list(pairs))])
 
 
 def note(text: str) -> None:
@@ -103,10 +85,6 @@ def alert(text: str, items: Iterable[object] = ()) -> None:
 
 def refusal(text: str) -> None:
     st.html(html.macros().refusal(text))
-
-
-def chart(found: Chart, key: str | None = None) -> None:
-    parts([Picture(lambda: found)])
 
 
 def fold(title: str) -> DeltaGenerator | None:

@@ -64,7 +64,8 @@ def _models(form: Form, model: Model | None) -> Menu:
 
 def _prompt(form: Form) -> Iterator[Control]:
     if blocks := form.scenario.blocks:
-        size = f"{sum(block.tokens for block in blocks):,} tokens in {counted(len(blocks), 'block')}"
+        about = "~" if any(block.estimated for block in blocks) else ""
+        size = f"{about}{sum(block.tokens for block in blocks):,} tokens in {counted(len(blocks), 'block')}"
         yield Hint(f"The prompt is {size}.", [Button("Edit the blocks", "go", "layout")])
     for name in ("prefix_tokens", "volatile_tokens", "history_tokens", "output_tokens"):
         if not (blocks and name in SHORT_PROMPT):

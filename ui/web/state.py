@@ -69,10 +69,6 @@ def write_address() -> None:
         st.query_params.from_dict(flat)
 
 
-def touch() -> None:
-    """A callback for a widget that only has to run the page again."""
-
-
 def change(workspace: Workspace, notice: Notice | None = None) -> None:
     found = session()
     found.previous, found.workspace, found.notice = found.workspace, workspace, notice
@@ -107,10 +103,6 @@ def origin() -> str:
 
 def refused() -> dict[str, tuple[Any, str]]:
     return session().refused
-
-
-def value_of(name: str) -> Any:
-    return getattr(current().scenario if name in Scenario.fields() else current().view, name)
 
 
 def edit(name: str, value: Any) -> None:

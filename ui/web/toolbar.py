@@ -20,10 +20,6 @@ _FILES = {
 _SCENARIO_FILE = {"yaml": ("Scenario YAML", "to keep, or to run in CI")}
 
 
-def copy_link() -> None:
-    _draw({}, has_link=True)
-
-
 def exports(make_document: Callable[[], Document], stem: str, *, has_link: bool = False) -> None:
     """Any document as a card or a file, made only when it is asked for. A page has at most one toolbar.
 
@@ -37,6 +33,12 @@ def draw(make_file: Callable[[str], bytes], title: Box, buttons: Sequence[Button
     """The calculator's. `make_file` takes a suffix."""
     _offer(make_file, "cachecost")
     _draw(_FILES | _SCENARIO_FILE, has_link=True, title=title, buttons=buttons)
+
+
+def button(found: Button) -> None:
+    """Unlike Streamlit's, it loses no click to a busy server."""
+    markup = template("web/toolbar.html.jinja").render(files={}, has_link=False, buttons=[found])
+    bridge.region(markup, found.action, width="content")
 
 
 def _offer(make_file: Callable[[str], bytes], stem: str) -> None:
