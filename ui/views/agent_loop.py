@@ -91,7 +91,7 @@ def _about_the_task(loop: Loop) -> Iterator[str]:
             f"{money(length.so_far, brief=True)}. The bill is the mean over tasks of all lengths."
         )
     if task.dollars.pings:
-        yield f"Keep-alive pings are {money(task.dollars.pings, brief=True)} of a task's bill, and are not among the calls shown."
+        yield "Keep-alive pings are in the bill, but not among the calls shown."
     if task.tokens.read:
         low, high = (span(task.tokens.read * seconds) for seconds in _PREFILL_SECONDS)
         yield f"Cache reads also save a task roughly {low} to {high} of time to first token (4 to 50 ms per 1,000 tokens)."

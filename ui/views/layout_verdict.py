@@ -41,7 +41,7 @@ def findings(review: LayoutReview, period: Period) -> list[str]:
         saving = per(review.best.cost(period) - review.stuck_tools.result.cost(period), period)
         found.append(
             f"{named(review.stuck_tools.block.name)} cannot move down, since tool definitions render first. "
-            f"The same tools for everyone would save a further {saving}."
+            f"Always sending the same tools would save a further {saving}."
         )
     if review.clock and (has_edits or review.stuck_tools):
         found.append(_clock(review.clock, review.current, period))
@@ -58,13 +58,14 @@ def instruction(priced: PricedEdit) -> str:
             return f"Cache the blocks for {own} and the history for {history.ttl}"
         return f"Cache the whole prompt for {own}"
     block, other = named(edit.block.name), named(edit.other.name) if edit.other else ""
+    lifetime = "" if result.plan.ttl.stored else f"{marker(edit.block, result)} "
     return {
         Kind.MOVE_UP: f"Move {block} above {other}",
         Kind.MOVE_DOWN: f"Move {block} below {other}",
-        Kind.ADD_BREAKPOINT: f"Add a {marker(edit.block, result)} breakpoint after {block}",
+        Kind.ADD_BREAKPOINT: f"Add a {lifetime}breakpoint after {block}",
         Kind.REMOVE_BREAKPOINT: f"Remove the breakpoint after {block}",
         Kind.MOVE_BREAKPOINT: f"Move the breakpoint from {other} to {block}",
-        Kind.ONE_TTL: f"Give the breakpoint after {block} a {marker(edit.block, result)} lifetime",
+        Kind.ONE_TTL: f"Give the breakpoint after {block} a {lifetime}lifetime",
         Kind.STEADY_TOOLS: _keep(edit.block),
     }[edit.kind]
 
@@ -83,7 +84,7 @@ def _nothing_to_edit(review: LayoutReview, period: Period) -> Verdict:
     current, stands = review.current, _as_it_stands(review, period)
     if stuck := review.stuck_tools:
         cost = per(current.cost(period) - stuck.result.cost(period), period)
-        advice = f"{_TOOLS_COME_FIRST} Send everyone the same tools, in one order, to save that."
+        advice = f"{_TOOLS_COME_FIRST} Always send the same tools, in one order, to save that."
         return Verdict(f"The changes in {named(stuck.block.name)} cost {cost}.", f"{advice} {stands}", is_loss=True)
     if review.clock:
         detail = f"{stands} No edit saves enough to matter."
@@ -97,6 +98,7 @@ def _nothing_to_edit(review: LayoutReview, period: Period) -> Verdict:
     return Verdict(
         f"Keep this layout: it costs {per(current.cost(period), period)}.",
         f"{_reads(review)} No other order or breakpoints save enough to matter.",
+        is_neutral=current.per_task.saving <= 0,
     )
 
 
@@ -118,7 +120,9 @@ def _reads(review: LayoutReview) -> str:
 
 
 def _best_layout(review: LayoutReview) -> str:
-    """A change of lifetime is never made without a word."""
+    """A change of setting is never made without a word."""
+    if review.current.plan.scenario.caching != "on":
+        return f"The best layout, with caching on for {' and '.join(_lifetimes(review.best))},"
     now, best = (_lifetimes(each) for each in (review.current, review.best))
     return f"The best layout, cached for {' and '.join(best)}," if best != now else "The best layout"
 
