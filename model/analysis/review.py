@@ -10,9 +10,10 @@ from ..catalog.schema import Catalog
 from ..product import Product, estimate_product
 from ..result import Estimate, Period
 from ..scenario.workloads import Workloads, with_scenarios
-from .advice import Advice, advise_on
+from .advice import WORTH_BUILDING_SHARE, Advice, advise_on
 from .before_after import BeforeAfter, before_after
 from .break_even import HIT_AXES, Axis, Curves, break_even_curves, dollars_by_hits
+from .layout_edits import PricedEdit, best_edit
 from .outlook import Outlook, outlook
 from .rate_limits import Load, peak_loads
 from .uncertainty import Spread, Uncertainty, find_uncertainty, how_often_it_holds
@@ -44,6 +45,7 @@ class Review(NamedTuple):
     unknowns: list[Unknown]
     loads: list[Load]
     advice: tuple[Advice, ...] = ()  # for each workload
+    edits: tuple[PricedEdit | None, ...] = ()  # to each one's prompt, where that is the better thing to do first
     advised: Product | None = None  # with every recommendation applied
     uncertainty: Uncertainty | None = None
     holds: tuple[float, ...] = ()  # how often each workload's recommendation does, across the ranges
@@ -54,6 +56,17 @@ class Review(NamedTuple):
     @property
     def result(self) -> Estimate:
         return self.product.results[self.selected]
+
+    @property
+    def has_steps(self) -> bool:
+        return any(map(self.step, range(len(self.advice))))
+
+    def step(self, number: int) -> Estimate | None:
+        """A workload with what is recommended applied, or None if that is to change nothing."""
+        if edit := self.edits[number]:
+            return edit.result
+        advice = self.advice[number]
+        return None if advice.recommended is advice.current else advice.recommended.result
 
 
 def review(
@@ -73,8 +86,10 @@ def review(
     )
     if depth >= Depth.ADVICE:
         advice = tuple(advise_on(each.plan.scenario, each.plan.model) for each in product.results)
-        advised = with_scenarios(workloads, (each.recommended.scenario for each in advice))
-        found = found._replace(advice=advice, advised=estimate_product(advised, catalog))
+        found = found._replace(advice=advice, edits=tuple(map(_edit_that_beats, advice)))
+        steps = (found.step(number) or each for number, each in enumerate(product.results))
+        advised = with_scenarios(workloads, (step.plan.scenario for step in steps))
+        found = found._replace(advised=estimate_product(advised, catalog))
     if depth >= Depth.RANGE and (uncertainty := find_uncertainty(product, catalog)):
         holds = tuple(how_often_it_holds(each, uncertainty, number) for number, each in enumerate(found.advice))
         found = found._replace(uncertainty=uncertainty, holds=holds, band=_band(found, uncertainty))
@@ -82,6 +97,15 @@ def review(
         details = Details(find_flips(found.advice[selected]), levers(result))
         found = found._replace(details=details, outlook=outlook(product, catalog))
     return found
+
+
+def _edit_that_beats(advice: Advice) -> PricedEdit | None:
+    """No setting mends a timestamp above a breakpoint. The Prompt layout page names the same edit."""
+    current = advice.current.result
+    edit = best_edit(current) if len(current.plan.blocks) > 1 else None
+    if edit and edit.edit.block and edit.result.per_task.cached < advice.recommended.cost * (1 - WORTH_BUILDING_SHARE):
+        return edit
+    return None
 
 
 def _band(found: Review, uncertainty: Uncertainty) -> dict[Period, list[Spread]]:

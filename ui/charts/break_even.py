@@ -116,13 +116,13 @@ def _points(found: Review, period: Period) -> Iterator[Row]:
             "series": _series(result),
         }
 
-    now, advice = found.result, found.advice[found.selected] if found.advice else None
+    now = found.result
     if now.plan.scenario.caching == "off":
         yield point("now", "Now, off", now) | {"x": found.curves.now}
     else:
         yield point("now", f"Now, {ttl_label(now.plan.ttl)}", now)
     others = [line.result for line in found.curves.lines if line.result is not now]
-    advised = advice.recommended.result if advice and advice.recommended is not advice.current else None
+    advised = found.step(found.selected) if found.advice else None
     for result in others:
         is_advised = advised and math.isclose(advised.per_task.cached, result.per_task.cached)
         yield point(

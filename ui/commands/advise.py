@@ -9,6 +9,7 @@ from ..render import terminal
 from ..views import calculator, prompt_text
 from ..views.advice import describe
 from ..views.caveats import caveats, remarks
+from ..views.layout_verdict import instruction
 from .common import print_json
 from .scenario_arguments import add_scenario, read_sources
 
@@ -34,7 +35,7 @@ def run(options: Namespace) -> int:
 
 
 def _as_json(found: Review, number: int) -> dict[str, Any]:
-    advice, result = found.advice[number], found.product.results[number]
+    advice, edit, result = found.advice[number], found.edits[number], found.product.results[number]
     rows = [
         {
             "name": option.name,
@@ -50,6 +51,12 @@ def _as_json(found: Review, number: int) -> dict[str, Any]:
         "recommended": advice.recommended.name,
         "winner": advice.winner.name,
         "current": advice.current.name,
+        "edit": edit
+        and {
+            "description": instruction(edit),
+            "per_month": edit.result.cost("month"),
+            "scenario": edit.result.plan.scenario.as_text(),
+        },
         "holds": found.holds[number] if found.holds else None,
         "options": rows,
         "notes": [*remarks(result), *caveats(result)],

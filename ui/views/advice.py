@@ -5,11 +5,13 @@ from itertools import groupby
 
 from ...model import Period
 from ...model.analysis.advice import Advice, Option
+from ...model.analysis.layout_edits import PricedEdit
 from ...model.analysis.what_if import Flip
 from ...model.scenario.units import rounded, show_duration
 from ..document import Verdict
 from ..figures import amount, counted, in_one_format, money, percent, span
 from ..table import Table
+from .layout_verdict import instruction
 from .phrases import comparable_period, per, sentence_case
 
 LABEL = "Recommendation"
@@ -73,6 +75,16 @@ def recommendation(advice: Advice, period: Period, holds: float | None = None) -
     if holds is not None:
         details.append(how_often(holds))
     return Verdict(headline, " ".join(filter(None, details)), label=LABEL, is_neutral=is_neutral)
+
+
+def edit_first(edit: PricedEdit, advice: Advice, period: Period) -> Verdict:
+    """An edit to the prompt that saves more than any setting."""
+    period = comparable_period(advice.current.scenario, period)
+    saving = advice.current.result.cost(period) - edit.result.cost(period)
+    setting = "No change of setting helps as the prompt stands."
+    if (chosen := advice.recommended) is not advice.current:
+        setting = f"As the prompt stands, the best setting is {describe(chosen)}, which saves {per(advice.saving(chosen, period), period)}."
+    return Verdict(f"{instruction(edit)}: that saves {per(saving, period)}.", setting, label=LABEL)
 
 
 def how_often(holds: float) -> str:

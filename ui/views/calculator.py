@@ -53,6 +53,8 @@ def advice_document(found: Review, period: Period) -> Document:
 def recommendation(found: Review, period: Period) -> Verdict:
     if len(found.advice) > 1:
         return workloads.recommendation(found, period)
+    if edit := found.edits[0]:
+        return advice.edit_first(edit, found.advice[0], period)
     return advice.recommendation(found.advice[0], period, found.holds[0] if found.holds else None)
 
 

@@ -81,7 +81,7 @@ def _growth(growth: list[Growth], period: Period) -> list[Part]:
         ]
         for each in growth
     ]
-    columns = ["Traffic", f"No caching, a {period}", "As set up", "As recommended", "Recommendation"]
+    columns = ["Traffic", f"No caching, a {period}", "As set up", "At the best setting", "Best setting"]
     turn = next((each for each in growth if not all(each.holds)), None)
     if turn:
         answer = f"The recommendation changes by {turn.multiple} times today's traffic."

@@ -7,6 +7,7 @@ from ..figures import amount, counted, in_one_format, money, percent
 from ..table import Table
 from . import advice, assumptions
 from .caveats import caveats
+from .layout_verdict import instruction
 from .phrases import between, joined, named, per, shortened, ttl_label
 
 
@@ -26,7 +27,7 @@ def table(found: Review, period: Period) -> Table:
         ranges = [*(spread.workload(number, period) for number in range(len(product.results))), spread.bill(period)]
         for row, (low, high) in zip(rows, ranges, strict=True):
             row.append(between(low, high) if money(low, brief=True) != money(high, brief=True) else "")
-    if found.advised and any(each.recommended is not each.current for each in found.advice):
+    if found.advised and found.has_steps:
         columns.append("As advised")
         advised = [*(result.cost(period) for result in found.advised.results), found.advised.cost(period)]
         for row, dollars in zip(rows, advised, strict=True):
@@ -36,35 +37,34 @@ def table(found: Review, period: Period) -> Table:
 
 def recommendation(found: Review, period: Period) -> Verdict:
     assert found.advised
-    steps = []
-    for number, (workload, each) in enumerate(zip(found.product.workloads, found.advice, strict=True)):
-        if each.recommended is not each.current:
-            steps.append(
-                (
-                    f"{named(workload.name)} to {advice.describe(each.recommended)}",
-                    advice.how_to(each.recommended, each.current),
-                    number,
-                )
-            )
-    if not steps:
-        held = advice.how_often(min(found.holds)) if found.holds else ""
+    changing = [number for number in range(len(found.advice)) if found.step(number)]
+    holds = [
+        found.holds[number] for number in changing or range(len(found.holds)) if found.holds and not found.edits[number]
+    ]
+    held = advice.how_often(min(holds)) if holds else ""
+    if not changing:
         return Verdict(
             "Keep every workload as it is: no other setting saves enough to matter.", held, label=advice.LABEL
         )
     saving = found.product.cost(period) - found.advised.cost(period)
-    switches, hows, numbers = zip(*steps, strict=True)
-    details = list(dict.fromkeys(hows))
-    headline = f"Switch {switches[0]}: it saves {per(saving, period)}."
-    if len(steps) > 1:
+    steps = [_step(found, number) for number in changing]
+    settings = [found.advice[number] for number in changing if not found.edits[number]]
+    details = [*dict.fromkeys(advice.how_to(each.recommended, each.current) for each in settings), held]
+    if len(steps) == 1 and saving > 0:
+        headline = f"{steps[0]}: it saves {per(saving, period)}."
+    else:
+        details.insert(0, f"{'. '.join(steps)}.")
         headline = f"Change {len(steps)} workloads: together that saves {per(saving, period)}."
-        details.insert(0, f"Switch {'; '.join(switches)}.")
     if saving <= 0:
-        headline = (
-            "Each change below helps its own workload, but the others lose more through the prefix that they share."
-        )
-    if found.holds:
-        details.append(advice.how_often(min(found.holds[number] for number in numbers)))
+        headline = "Each change helps its own workload, but the others lose more through the prefix that they share."
     return Verdict(headline, " ".join(filter(None, details)), label=advice.LABEL, is_neutral=saving <= 0)
+
+
+def _step(found: Review, number: int) -> str:
+    name = named(found.product.workloads[number].name)
+    if edit := found.edits[number]:
+        return f"{instruction(edit)} in {name}"
+    return f"Switch {name} to {advice.describe(found.advice[number].recommended)}"
 
 
 def facts(found: Review) -> list[tuple[str, str]]:

@@ -53,7 +53,7 @@ def slots(workspace: Workspace, found: Review) -> show.Slots:
 
 
 def _apply(found: Review) -> None:
-    if any(each.recommended is not each.current for each in found.advice):
+    if found.has_steps:
         toolbar.button(Button("Apply", "apply", is_primary=True))
 
 
