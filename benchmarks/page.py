@@ -48,7 +48,7 @@ _WATCH = """() => {
 }"""
 _QUIET = "ms => times.drawn && performance.now() - times.start - times.drawn > ms && times.drawn"
 _AT_REST = "() => document.querySelector('[data-test-script-state=notRunning]') && (" + _QUIET + ")(350)"
-_TRACKS = """() => [...document.querySelectorAll('.cc-slider.pending:not(.off)')].every(slider => !slider.checkVisibility())
+_TRACKS = """() => [...document.querySelectorAll('.cc-slider:not(.off) .pending')].every(slider => !slider.checkVisibility())
   && performance.now() - times.start"""
 
 

@@ -1,21 +1,23 @@
 // Draws each chart's figure. Compiling a spec is slow and changing its rows is quick, so a view outlives its figure
 // and moves to the next one that has the same spec.
 const SPARE_VIEWS = 8;
+const figureWidths = new WeakMap();
 let chartViews = [];
 
 function drawCharts() {
   if (!window.vegaEmbed) return;
   for (const figure of document.querySelectorAll(".cc-chart")) {
-    const {spec, rows} = figure.dataset;
-    if (!figure.clientWidth) { chartResizes.observe(figure); continue; }
-    const same = chartViews.filter(chart => chart.spec === spec);
-    const chart = same.find(({host}) => host.parentNode === figure) ?? same.find(({host}) => !host.isConnected)
-      ?? newChart(spec, rows, figure.clientWidth);
-    if (chart.host.parentNode !== figure) {
-      figure.replaceChildren(chart.host);
+    if (!figureWidths.has(figure)) {
+      figureWidths.set(figure, 0);
       chartResizes.observe(figure);
     }
-    updateChart(chart, rows, figure.clientWidth);
+    const {spec, rows} = figure.dataset, width = figureWidths.get(figure);
+    const same = chartViews.filter(chart => chart.spec === spec);
+    const chart = same.find(({host}) => host.parentNode === figure) ?? same.find(({host}) => !host.isConnected)
+      ?? (width && newChart(spec, rows, width));
+    if (!chart) continue;
+    if (chart.host.parentNode !== figure) figure.replaceChildren(chart.host);
+    updateChart(chart, rows, width || chart.width, figure.classList.contains("cc-frame"));
   }
 }
 
@@ -34,18 +36,24 @@ function newChart(spec, rows, width) {
   return chart;
 }
 
-function updateChart(chart, rows, width) {
+// A frame keeps the margins as they are, so that the plot stands still while a slider moves.
+function updateChart(chart, rows, width, isFrame) {
   if (!chart.view || chart.isBusy || (rows === chart.rows && width === chart.width)) return;
   if (rows !== chart.rows) chart.view.data("rows", JSON.parse(rows));
   if (width !== chart.width) chart.view.width(width);
+  if (!isFrame) chart.view.resize();
   Object.assign(chart, {rows, width, isBusy: true});
-  chart.view.resize().runAsync().finally(() => {
+  chart.view.runAsync().finally(() => {
     chart.isBusy = false;
     drawCharts();
   });
 }
 
+// Asking a figure for its width would make the browser lay the page out once more for each frame.
 const chartResizes = new ResizeObserver(entries => {
-  for (const {target} of entries) if (!target.isConnected) chartResizes.unobserve(target);
+  for (const {target, contentRect} of entries) {
+    figureWidths.set(target, Math.floor(contentRect.width));
+    if (!target.isConnected) chartResizes.unobserve(target);
+  }
   requestAnimationFrame(drawCharts);
 });

@@ -18,10 +18,11 @@ function showFrame(root, frame, pieces) {
     const kind = part.dataset.part, wanted = frame?.[kind]?.[seen[kind] = (seen[kind] ?? -1) + 1];
     if (!paintedParts.has(part)) paintedParts.set(part, {own: {}, shown: {}});
     const {own, shown} = paintedParts.get(part);
+    part.classList.toggle("cc-frame", Boolean(wanted));
     part.classList.toggle("cc-stale", Boolean(frame) && !wanted);
     for (const field of Object.keys(wanted ?? own)) {
       const [read, write] = PART_FIELDS[field];
-      own[field] ??= read(part);
+      shown[field] ??= own[field] = read(part);
       const value = wanted ? pieces[wanted[field]] : own[field];
       if (value !== shown[field]) write(part, shown[field] = value);
     }

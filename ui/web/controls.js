@@ -11,7 +11,9 @@ function isBusy(control) {
 
 // What Python says a control holds wins, unless the person has moved on since.
 function drawRegion(region) {
-  morph(region, regions.get(region));
+  const html = regions.get(region);
+  if (html !== region.drawn) morph(region, html);
+  region.drawn = grip ? null : html;  // a held slider was passed over
   for (const control of region.querySelectorAll("input, select")) {
     if (isBusy(control)) continue;
     if (control.options) control.selectedIndex = [...control.options].findIndex(option => option.defaultSelected);

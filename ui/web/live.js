@@ -53,7 +53,7 @@ async function fetchTrack(slider) {
   if (html) {
     trackOf(slider).innerHTML = html;
     trackOf(slider).dataset.priced = asked;
-    slider.classList.remove("pending");
+    trackOf(slider).classList.remove("pending");
   }
   return true;
 }
@@ -77,7 +77,7 @@ async function fetchWanted() {
 function scheduleTracks() {
   areTracksDue = false;
   for (const slider of document.querySelectorAll(".cc-slider")) {
-    slider.classList.toggle("pending", trackOf(slider).dataset.priced !== trackBasis(slider));
+    trackOf(slider).classList.toggle("pending", trackOf(slider).dataset.priced !== trackBasis(slider));
   }
   clearTimeout(tracksTimer);
   tracksTimer = setTimeout(() => {

@@ -1,5 +1,5 @@
 // Brings markup up to date in place, so that focus, typing and open folds survive a run.
-const BROWSER_ATTRIBUTES = new Set(["open", "data-priced"]);
+const BROWSER_ATTRIBUTES = new Set(["open", "aria-busy"]);
 
 function morph(target, html) {
   const wanted = document.createElement("template");
@@ -31,7 +31,8 @@ function removed(node) {
 }
 
 function morphNode(node, wanted) {
-  if (node.isEqualNode(wanted) || node === grip?.slider) return;  // a slider keeps its stops while it is held
+  if (node.isEqualNode(wanted) || node.hasAttribute?.("data-filled-later")) return;
+  if (node === grip?.slider) return;  // it keeps its stops while it is held
   if (node.nodeType !== Node.ELEMENT_NODE) {
     node.nodeValue = wanted.nodeValue;
     return;
@@ -42,5 +43,5 @@ function morphNode(node, wanted) {
   for (const {name, value} of wanted.attributes) {
     if (node.getAttribute(name) !== value && !BROWSER_ATTRIBUTES.has(name)) node.setAttribute(name, value);
   }
-  if (!node.hasAttribute("data-filled-later")) morphChildren(node, wanted);
+  morphChildren(node, wanted);
 }
