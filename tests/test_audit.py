@@ -153,6 +153,17 @@ def test_pings_are_recommended_by_the_calculators_rule(tokens, recommended):
     assert (min(found.replay, key=found.replay.get), found.recommended.name) == ("5m+keepalive", recommended)
 
 
+def test_one_pasted_write_is_not_told_to_stop_caching():
+    assert audited(log((0, "claude-opus-5,0,0,6000,,"), header=HEADER.replace("write", "write_1h"))).fixes == []
+
+
+def test_prefixes_that_were_warm_before_the_log_are_not_one_text():
+    calls = [(0, "a", 6000), (10, "b", 6000), (1000, "a", 6000), (1010, "b", 6000)]
+    rows = ((second, f"claude-opus-5,0,{read},0,,{prefix}") for second, prefix, read in calls)
+    found = audited(log(*rows, (9000, "claude-opus-5,0,0,6000,,a"), header=HEADER.replace("write", "write_1h")))
+    assert found.replay["5m"] == approx(2 * 0.003 + 3 * 0.0375)
+
+
 def test_the_log_cannot_tell_without_tasks_or_times():
     mixed = audited(log((0, "claude-opus-5,0,0,6000,,"), (10, "claude-opus-5,0,0,5000,,")))
     undated = audited("model,input,read,write\nclaude-opus-5,0,0,6000\nclaude-opus-5,0,0,6000")

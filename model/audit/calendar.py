@@ -16,6 +16,7 @@ _BY_CHANCE = 3  # what happens by chance about once in twenty times, as −log o
 class Calendar(NamedTuple):
     """A log of less than a day is taken as a whole day's traffic."""
 
+    seconds: float  # from its first call to its last
     days: float
     active_days: float
     window: float  # seconds of a day in which tasks start
@@ -49,7 +50,10 @@ def calendar_of(starts: Floats, last_call: float = 0) -> Calendar:
     days_off = whole_days + 1 - busy_days if len(moments) / busy_days > _BY_CHANCE else 0
     in_whole_days = place[starts < starts[0] + math.floor(days) * DAY]
     peak_ratio = _peak_ratio(in_whole_days / window) if window and not period else 1
-    return Calendar(days, max(1, days - days_off), window or DAY, period and min(DAY, period), peak_ratio)
+    seconds = max(last_call, starts[-1]) - starts[0] + (period or 0)
+    return Calendar(
+        float(seconds), days, max(1, days - days_off), window or DAY, period and min(DAY, period), peak_ratio
+    )
 
 
 def period_of(starts: Floats) -> float | None:

@@ -55,6 +55,7 @@ _CAUSES = {
     Remedy.STAGGER: Cause.CONCURRENT_START,
 }
 _NONE = -1
+_FEWEST_CALLS = 5  # in a shorter excerpt, a write that was not read may only be waiting for its reads
 
 
 class Fixes(NamedTuple):
@@ -114,9 +115,10 @@ def find_fixes(reuse: Reuse, diagnosis: Diagnosis, split: Split, billed: Floats,
         return split.sum(diagnosis.lost * (diagnosis.is_mendable & (diagnosis.cause == cause)))
 
     can_stop = per_call(calls, lambda model: "off" in model.caching_choices) > 0
+    is_long_enough = split.sum(reuse.caches) >= _FEWEST_CALLS
     by_remedy = {
         Remedy.RETIME: _under(replayed, best, "retimed"),
-        Remedy.TURN_OFF: split.sum((calls.billed - calls.uncached) * can_stop),
+        Remedy.TURN_OFF: split.sum((calls.billed - calls.uncached) * can_stop) * is_long_enough,
         Remedy.MARK: _under(replayed, best, "marked"),
         Remedy.PAD: _under(replayed, for_padding, "padded"),
         Remedy.KEEP_INTACT: mending(Cause.BROKE_INSIDE_TTL),
@@ -148,7 +150,8 @@ def _recommended(replayed: list[Replay], billed: Floats, months: float) -> Index
     )
     is_built = np.array([each.pings is not None for each in replayed], np.bool_)[:, None]
     is_in_force = np.abs(savings) <= billed * TRIVIAL
-    is_better = savings > billed * TRIVIAL
+    is_shown = [each.recovers | (each.marked > 0) | (each.caching >= _FEWEST_CALLS) for each in replayed]
+    is_better = (savings > billed * TRIVIAL) & np.array(is_shown, np.bool_).reshape(savings.shape)
     setting = _first_close(np.where(is_better & ~is_built, savings, -np.inf), billed)
     unchanged = _first_close(np.where(is_in_force & ~is_built, -np.abs(savings), -np.inf), billed * 0)
     best = np.where(setting == _NONE, unchanged, setting)

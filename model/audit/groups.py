@@ -1,5 +1,6 @@
 """Who leaks: a log by tenant, route or any other label, most avoidable dollars first."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -46,7 +47,6 @@ class Recast(NamedTuple):
     """A log's groups as the workloads of one product."""
 
     workloads: Workloads
-    fits: list[Fit]
     share: float  # of the log's bill that they stand for
 
 
@@ -114,15 +114,16 @@ def as_workloads(found: Audit, by: str) -> Recast | None:
     fitted = sorted(fitted, key=lambda pair: -pair[1].whole_bill)[:MOST_WORKLOADS]
     if not fitted:
         return None
-    texts = [fit.shared_text for _, fit in fitted]
-    usual = max(texts, key=lambda text: texts.count(text) if text else 0)
-    is_shared = usual is not None and texts.count(usual) > 1
-    names = [name for name, _ in fitted]
+    names, fits = [name for name, _ in fitted], [fit for _, fit in fitted]
+    texts = Counter(fit.shared_text for fit in fits if fit.shared_text)
+    shared = [text for text, senders in texts.most_common(1) if senders > 1]
+    priced_on = max(fit.scenario.priced_on for fit in fits)  # a product has one price date
     workloads = [
         Workload(
-            fit.scenario, f"{name} {place}" if names.count(name) > 1 else name, is_shared and fit.shared_text == usual
+            fit.scenario.replace(priced_on=priced_on),
+            name=f"{name} {place}" if names.count(name) > 1 else name,
+            shares_prefix=fit.shared_text in shared,
         )
         for place, (name, fit) in enumerate(fitted, 1)
     ]
-    fits = [fit for _, fit in fitted]
-    return Recast(linked(workloads), fits, sum(fit.whole_bill for fit in fits) / found.billed)
+    return Recast(linked(workloads), sum(fit.whole_bill for fit in fits) / found.billed)

@@ -26,9 +26,16 @@ def run(options: Namespace) -> int:
     elif ":" not in options.host:
         settings["browser.serverAddress"] = options.host
 
+    import click
     from streamlit.web.cli import main
 
-    main(["run", str(sources.ROOT / "app.py"), *(f"--{name}={value}" for name, value in settings.items())], "cachecost")
+    flags = [f"--{name}={value}" for name, value in settings.items()]
+    try:
+        main(["run", str(sources.ROOT / "app.py"), *flags], "cachecost", standalone_mode=False)
+    except click.Abort:  # Ctrl-C is how a server ends
+        pass
+    except click.ClickException as error:
+        raise InputError("settings", error.format_message()) from None
     return 0
 
 

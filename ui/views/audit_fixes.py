@@ -55,7 +55,7 @@ def advice(found: Audit) -> str:
     if found.calls > 1 and found.has_unmarked and not found.counts.hashed_calls and not found.tokens.read:
         return "The log does not show that caching would pay. A prefix_hash or task column would let it tell."
     if found.replays and found.calls > 1:
-        return "No change that the log can test would have saved money."
+        return "No change that the log can test would have saved enough to matter."
     return ""
 
 

@@ -68,9 +68,10 @@ def comparison_verdict(found: Comparison) -> Verdict:
 
 
 def _short_log(calendar: Calendar) -> str:
-    if calendar.days > 1 or calendar.window > 20 * HOUR:
+    if calendar.seconds > 20 * HOUR:
         return ""
-    return f"The log's tasks start within {span(calendar.window)}, which is taken as a whole day's traffic."
+    covered = span(calendar.seconds) if calendar.seconds else "one time"
+    return f"The log covers only {covered}, which is taken as a whole day's traffic."
 
 
 def _side_by_side(found: Comparison) -> Table:

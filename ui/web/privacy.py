@@ -35,8 +35,8 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     # Streamlit asks outside services for both, whenever a page of another site tries to connect.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     address = config.get_option("server.address") or ""
-    if _is_local(address) and not config.get_option("server.allowedHosts"):
-        config.set_option("server.allowedHosts", [*_LOCAL_NAMES, address])
+    if _is_local(address):
+        config.set_option("server.allowedHosts", [*_LOCAL_NAMES, address, *config.get_option("server.allowedHosts")])
     if not config.get_option("server.headless"):  # an `st.App` opens no browser by itself
         cli_util.open_browser(server_util.get_url(config.get_option("browser.serverAddress")))
     sweeper = asyncio.create_task(_drop_closed_sessions())
