@@ -1,22 +1,56 @@
-"""The formulas beside the simulator, on more seeded scenarios than the tests run."""
+"""The forecast beside the simulator, and advice beside exhaustive search, on more scenarios than the tests run."""
 
+import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from statistics import median
 
-from tests.helpers import CATALOG
-from tests.random_scenarios import FAMILIES, seeded_error
+from cachecost.model import advise, estimate, load_catalog
+from tests.comparison import TOLERANCE, compare
+from tests.exhaustive import cheapest, scenario_to_advise
+from tests.random_scenarios import FAMILIES, seeded_scenario
+
+CATALOG = load_catalog()
+_FIRST_SEED = 10_000  # not the tests' seeds
 
 
-def _error(family, seed):
-    return abs(seeded_error(family, seed, CATALOG))
+def _trial(family, requests, seed):
+    """The cached bill's gap, and the CPU seconds that its first estimate took."""
+    scenario, start = seeded_scenario(family, seed, CATALOG), time.process_time()
+    estimate(scenario, CATALOG)
+    seconds = time.process_time() - start
+    return compare(scenario, CATALOG, requests).cached, seconds
 
 
-def main(scenarios=100):
-    print("| Strategy | Scenarios | Within 2% | Median error | Worst |\n|---|---:|---:|---:|---:|")
+def _overpaid(seed):
+    scenario = scenario_to_advise(seed, CATALOG)
+    return advise(scenario, CATALOG).winner.result.per_day.cached / cheapest(scenario, CATALOG).per_day.cached - 1
+
+
+def _row(name, trials):
+    gaps, seconds = zip(*trials, strict=True)
+    errors = [abs(gap.error) for gap in gaps]
+    return (
+        f"| {name} | {len(gaps)} | {median(errors):.2%} | {median(gap.standard_error for gap in gaps):.2%} "
+        f"| {sum(error <= TOLERANCE for error in errors)} | {sum(not gap.agrees for gap in gaps)} "
+        f"| {max(gap.beyond_noise for gap in gaps):.1%} | {median(seconds) * 1000:.1f} ms | {max(seconds) * 1000:.0f} ms |"
+    )
+
+
+def main(scenarios=100, requests=300_000):
+    seeds, every = range(_FIRST_SEED, _FIRST_SEED + int(scenarios)), []
+    print(
+        "| Family | Scenarios | Median error | Median standard error | Within 2% | Off by over 2% beyond noise "
+        "| Worst beyond noise | Median time | Slowest |\n|---" + "|---:" * 8 + "|"
+    )
     with ProcessPoolExecutor() as pool:
         for family in FAMILIES:
-            seeds = range(1000, 1000 + int(scenarios) * (5 if family == "any TTL" else 1))  # not the tests' seeds
-            errors = list(pool.map(partial(_error, family), seeds))
-            within = sum(error <= 0.02 for error in errors)
-            print(f"| {family} | {len(errors)} | {within} | {median(errors):.2%} | {max(errors):.1%} |", flush=True)
+            trials = list(pool.map(partial(_trial, family, int(requests)), seeds))
+            every += trials
+            print(_row(family, trials), flush=True)
+        print(_row("All", every))
+        overpaid = list(pool.map(_overpaid, seeds))
+    close = sum(share <= 0.01 for share in overpaid)
+    print(
+        f"\nAdvice is within 1% of exhaustive search in {close} of {len(overpaid)}; at worst {max(overpaid):.1%} above."
+    )

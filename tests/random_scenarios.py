@@ -1,25 +1,20 @@
-"""Seeded scenarios for comparing the formulas with the simulator."""
+"""Seeded scenarios from the whole allowed ranges, in families that each stress one part of the forecast.
+
+Only the volume is held down, to what can be simulated call by call.
+"""
 
 import math
 import random
 
-from cachecost.model import Scenario, estimate
-from tests.simulator import simulate
+from cachecost.model import Scenario
+from cachecost.model.scenario.blocks import Block
+from tests.comparison import days_for_long_spells
 
-MODELS = [
-    "claude-opus-5",
-    "claude-sonnet-5",
-    "claude-haiku-4-5",
-    "claude-haiku-5-5",
-    "claude-fable-5-2",
-    "claude-opus-5-5",
-    "gpt-6.2-sol",
-    "gpt-5.5",
-    "gemini-4-neon",
-    "kimi-k3",
-    "qwen3.7-max",
-    "amazon.nova-pro-v1:0",
-]
+CLAUDE = ["claude-opus-5", "claude-sonnet-5", "claude-haiku-4-5", "claude-haiku-5-5", "claude-fable-5-2"]
+MARKED = [*CLAUDE, "gpt-6.2-sol", "amazon.nova-pro-v1:0"]
+MODELS = [*MARKED, "gpt-5.5", "gemini-4-neon", "kimi-k3", "qwen3.7-max", "mistral-large-4", "grok-4.7"]
+_MOST_CALLS_A_DAY = 5000
+_HOUR, _DAY = 3600, 86_400
 
 
 def log_uniform(rng, low, high):
@@ -30,76 +25,181 @@ def sometimes(rng, chance, value, otherwise):
     return value if rng.random() < chance else otherwise
 
 
+def _mostly(rng, usual, allowed):
+    """From the usual range four times in five, else from all that is allowed."""
+    return log_uniform(rng, *sometimes(rng, 0.8, usual, allowed))
+
+
 def random_scenario(rng, catalog, **fixed):
+    """Equal tasks on equal prefixes, on a TTL that renews."""
     model = fixed.get("model") or rng.choice(MODELS)
-    calls = sometimes(rng, 0.8, log_uniform(rng, 2, 50), 1)
-    fan_out = sometimes(rng, 0.15, rng.randint(2, 10), 1)
-    burst_every = sometimes(rng, 0.35, rng.choice([120, 300, 600, 1200, 1800, 3600, 7200]), 0)
+    calls = fixed.get("calls_per_task") or sometimes(rng, 0.75, _mostly(rng, (2, 40), (2, 200)), 1)
+    fan_out = fixed.get("fan_out") or sometimes(rng, 0.2, log_uniform(rng, 2, max(2, 200 / calls)), 1)
+    groups = log_uniform(rng, 20, max(200, 100 * _MOST_CALLS_A_DAY / calls / fan_out)) / 100
+    burst_every = sometimes(rng, 0.35, rng.choice([300, 1200, _HOUR, _DAY, log_uniform(rng, 1, _DAY)]), 0)
     inputs = {
         "model": model,
         "priced_on": "2027-01-02",
         "ttl": rng.choice([name for name, ttl in catalog[model].ttls.items() if ttl.renews]),
-        "prefix_tokens": log_uniform(rng, 800, 60_000),
-        "volatile_tokens": sometimes(rng, 0.5, log_uniform(rng, 10, 2000), 0),
-        "output_tokens": sometimes(rng, 0.4, log_uniform(rng, 10, 800), 0),
-        "history_tokens": sometimes(rng, 0.5, log_uniform(rng, 50, 2500), 0),
+        "prefix_tokens": log_uniform(rng, 300, 100_000),
+        "volatile_tokens": sometimes(rng, 0.5, log_uniform(rng, 10, 3000), 0),
+        "output_tokens": sometimes(rng, 0.3, log_uniform(rng, 10, 800), 0),
+        "history_tokens": sometimes(rng, 0.5, _mostly(rng, (50, 2500), (1, 50_000)), 0),
         "cache_history": rng.random() < 0.8,
         "calls_per_task": calls,
-        "tasks_per_day": fan_out * log_uniform(rng, 2, max(3, 8000 / calls / fan_out)),
-        "active_hours": rng.choice([24, 24, 16, 10, 8, 4]),
-        "prefixes": sometimes(rng, 0.5, log_uniform(rng, 2, 1000), 1),
-        "call_gap": log_uniform(rng, 2, 600),
-        "pause_share": sometimes(rng, 0.5, rng.choice([0.02, 0.1, 0.3, 1]), 0),
-        "pause_median": log_uniform(rng, 30, 900),
-        "pause_spread": round(rng.uniform(0.3, 2.1), 1),
+        "tasks_per_day": fan_out * sometimes(rng, 0.5, groups, math.ceil(groups)),
+        "active_hours": rng.choice([24, 24, 24, 16, 8, 4, round(rng.uniform(0.01, 24), 2), 0.25]),
+        "prefixes": sometimes(rng, 0.5, _mostly(rng, (2, 100), (2, 10**9)), 1),
+        "call_gap": rng.choice([0, 300, *[_mostly(rng, (2, 600), (1, _DAY / calls**0.5))] * 10]),
+        "pause_share": sometimes(rng, 0.5, rng.choice([0.0001, 0.02, 0.1, 0.3, 1]), 0),
+        "pause_median": _mostly(rng, (30, 900), (1, _DAY / calls**0.5)),
+        "pause_spread": sometimes(rng, 0.8, round(rng.uniform(0.3, 2.1), 1), rng.choice([0, 3, 4])),
         "burst_every": burst_every,
-        "burst_length": sometimes(rng, 0.5, round(rng.random() * burst_every), 0),
+        "burst_length": sometimes(rng, 0.5, round(rng.uniform(0, 1.1) * min(burst_every, 0.9 * _DAY)), 0),
         "fan_out": fan_out,
-        "miss_rate": sometimes(rng, 0.2, rng.choice([0.01, 0.05, 0.2]), None),
+        "miss_rate": sometimes(rng, 0.2, rng.choice([0.01, 0.05, 0.2, 0.9]), None),
     }
-    return Scenario(**inputs | fixed)
+    scenario = Scenario(**inputs | fixed)
+    if days_for_long_spells(scenario) * scenario.tasks_per_day * calls > 40 * _MOST_CALLS_A_DAY:
+        return scenario.replace(tenant_activity=1)
+    return scenario
 
 
-def error_against_simulator(predicted, scenario, catalog, **prompt):
-    """The relative error. A short run is noisy, so one that is off by 1% or more gives way to a longer one."""
-    for seed, calls in enumerate((6_000, 50_000, 400_000)):
-        error = predicted / simulate(scenario, catalog, calls, seed, **prompt).per_day - 1
-        if abs(error) < 0.01 + 0.005 * (seed > 0):
-            break
-    return error
+def _tenants(rng):
+    return {
+        "tenants": _mostly(rng, (10, 5000), (2, 10**6)),
+        "tenant_tokens": log_uniform(rng, 200, 30_000),
+        "tenant_skew": sometimes(rng, 0.8, round(rng.uniform(0.4, 0.85), 2), rng.choice([0.1, 0.2, 0.95])),
+        "tenant_activity": sometimes(rng, 0.7, round(rng.uniform(0.1, 0.9), 2), 1),
+    }
+
+
+def _peak(rng):
+    return {"peak_ratio": _mostly(rng, (12, 50), (10, 200)) / 10}
+
+
+def _lengths(rng):
+    return {
+        "calls_per_task": _mostly(rng, (11, 400), (10, 2000)) / 10,
+        "calls_spread": sometimes(rng, 0.8, round(rng.uniform(0.3, 1.3), 1), rng.choice([0, 0.05, 2, 3])),
+    }
 
 
 def _history(rng):
+    return {"history_tokens": log_uniform(rng, 50, 2500), "cache_history": True, "calls_per_task": rng.randint(2, 30)}
+
+
+def _compaction(rng):
     return {
-        "history_tokens": log_uniform(rng, 50, 2500),
-        "cache_history": True,
-        "calls_per_task": rng.randint(2, 30),
-        "tasks_per_day": log_uniform(rng, 10, 300),
-        "fan_out": 1,
+        "history_tokens": log_uniform(rng, 500, 20_000),
+        "calls_per_task": log_uniform(rng, 5, 200),
+        "compact_at": sometimes(rng, 0.8, log_uniform(rng, 10_000, 300_000), None),
+        "summary_tokens": sometimes(rng, 0.9, log_uniform(rng, 500, 30_000), 0),
     }
 
 
-FAMILIES = {
-    "any TTL": lambda rng: {},
-    "keep-alive": lambda rng: {"model": rng.choice(MODELS[:7]), "keepalive_pings": rng.choice([1, 3, 8, 20])},
-    "mixed TTLs": lambda rng: {"model": rng.choice(MODELS[:6]), "ttl": "1h", "history_ttl": "5m"} | _history(rng),
-    "12h fixed expiry": lambda rng: {"model": "gpt-6.2-sol", "ttl": "12h"},
-    "explicit cache": lambda rng: {
+def _some_shapes(rng, chance=0.3):
+    inputs = {}
+    for shape in (_tenants, _peak, _compaction, _lengths):
+        inputs |= sometimes(rng, chance, shape(rng), {})
+    return inputs
+
+
+def _blocks(rng, ttls, kinds=("never", "never", "values", "values", "tenant", "period", "task", "call")):
+    """Up to three breakpoints, the longer TTLs first."""
+    blocks = [
+        Block(
+            name=f"Block {number}",
+            tokens=log_uniform(rng, 100, 20_000),
+            varies=rng.choice(kinds),
+            values=log_uniform(rng, 2, 100),
+            every=rng.choice([600, _HOUR, _DAY, log_uniform(rng, 60, 2 * _DAY)]),
+            breakpoint=sometimes(rng, 0.7, ttl, None),
+        )
+        for number, ttl in enumerate(ttls)
+    ]
+    return (*blocks, Block(name="Question", tokens=log_uniform(rng, 10, 500), varies="call"))
+
+
+def _with_blocks(rng, catalog, **fixed):
+    scenario = random_scenario(rng, catalog, **_some_shapes(rng, 0.2) | fixed)
+    ttls = ["on"] * rng.randint(1, 3)
+    if scenario.model in CLAUDE:
+        ttls = sorted((rng.choice(["1h", "5m"]) for _ in ttls), key="5m".__eq__)
+    return scenario.with_blocks(_blocks(rng, ttls))
+
+
+def _pings(rng):
+    return {"model": rng.choice(MARKED), "keepalive_pings": rng.choice([1, 2, 3, 8, 20, 100])}
+
+
+def _explicit(rng):
+    return {
         "model": rng.choice(["gemini-3.8-flash", "gemini-3.1-pro-preview"]),
         "ttl": "explicit",
-        "lifetime": rng.choice(["5m", "1h", "4h"]),
+        "prefix_tokens": log_uniform(rng, 4000, 100_000),
+        "lifetime": rng.choice([300, _HOUR, 10 * _HOUR, _DAY, 168 * _HOUR, log_uniform(rng, 1, 168 * _HOUR)]),
         "miss_rate": None,
-    },
-    "one call first": lambda rng: {
-        "model": rng.choice(MODELS[:7]),
-        "stagger": True,
-        "fan_out": 6,
-        "tasks_per_day": 6 * log_uniform(rng, 2, 60),
-    },
+    }
+
+
+def _best_effort(rng):
+    model = rng.choice(["gpt-5.5", "gemini-4-neon", "mistral-large-4", "grok-4.7"])
+    return {"model": model, "lifetime": log_uniform(rng, 1, 168 * _HOUR)}
+
+
+def _wide_fan_out(rng):
+    fan_out = log_uniform(rng, 30, 100_000)
+    inputs = {"fan_out": fan_out, "calls_per_task": rng.randint(1, 3), "stagger": rng.random() < 0.3}
+    if fan_out > 500:  # too few groups can be simulated to average over their luck, so they keep a schedule
+        inputs |= {"tasks_per_day": fan_out * rng.randint(1, 2), "prefixes": 1, "burst_every": rng.choice([240, _HOUR])}
+    return inputs | {"pause_share": rng.choice([0, 0.0001, 0.02, 0.3, 1]), "pause_median": log_uniform(rng, 30, 900)}
+
+
+def _beside_others(rng, catalog):
+    """Two or three workloads with one model and one prefix."""
+    first = random_scenario(rng, catalog, **_some_shapes(rng, 0.2) | sometimes(rng, 0.15, _pings(rng), {}))
+    shared = {"model": first.model, "prefix_tokens": first.prefix_tokens, "prefixes": first.prefixes}
+    others = []
+    for _ in range(rng.randint(1, 2)):
+        volume = {"tasks_per_day": round(first.tasks_per_day * 5 ** rng.uniform(-1, 1), 2), "fan_out": first.fan_out}
+        others.append(random_scenario(rng, catalog, calls_per_task=log_uniform(rng, 1, 12), **shared | volume))
+    return first.beside_others(others)
+
+
+def _of(*draws, shapes=0.0):
+    def family(rng, catalog):
+        inputs = _some_shapes(rng, shapes)
+        for draw in draws:
+            inputs |= draw(rng)
+        return random_scenario(rng, catalog, **inputs)
+
+    return family
+
+
+FAMILIES = {
+    "equal tasks": _of(),
+    "tenants": _of(_tenants),
+    "peak": _of(_peak, lambda rng: {"burst_every": 0}),
+    "varied lengths": _of(_lengths),
+    "compaction": _of(_compaction),
+    "every shape": _of(shapes=0.8),
+    "wide fan-out": _of(_wide_fan_out),
+    "one call first": _of(lambda rng: {"stagger": True, "fan_out": rng.randint(2, 8)}, shapes=0.2),
+    "keep-alive": _of(_pings, shapes=0.2),
+    "mixed TTLs": _of(
+        _history, lambda rng: {"model": rng.choice(CLAUDE), "ttl": "1h", "history_ttl": "5m"}, shapes=0.2
+    ),
+    "padding": _of(lambda rng: {"model": CLAUDE[2], "prefix_tokens": 3000, "padding_tokens": 1096}, shapes=0.2),
+    "provider's default": _of(lambda rng: {"model": "gpt-6.2-sol", "caching": "default"}, shapes=0.2),
+    "best effort": _of(_best_effort, shapes=0.2),
+    "12h fixed expiry": _of(lambda rng: {"model": "gpt-6.2-sol", "ttl": "12h"}, shapes=0.2),
+    "explicit cache": _of(_explicit, shapes=0.2),
+    "blocks": _with_blocks,
+    "blocks, keep-alive": lambda rng, catalog: _with_blocks(rng, catalog, **_pings(rng)),
+    "workloads": _beside_others,
 }
 
 
-def seeded_error(family, seed, catalog):
-    rng = random.Random(f"{family} {seed}")
-    scenario = random_scenario(rng, catalog, **FAMILIES[family](rng))
-    return error_against_simulator(estimate(scenario, catalog).per_day.cached, scenario, catalog)
+def seeded_scenario(family, seed, catalog):
+    return FAMILIES[family](random.Random(f"{family} {seed}"), catalog)

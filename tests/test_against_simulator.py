@@ -1,9 +1,31 @@
+"""The forecast beside the simulator. `benchmarks/accuracy.py` runs many more scenarios, each for longer."""
+
+from statistics import median, stdev
+
 import pytest
+import yaml
 from pytest import approx
 
-from tests.helpers import CATALOG, JOB, scenario
-from tests.random_scenarios import FAMILIES, seeded_error
+from cachecost.model import Scenario, estimate
+from tests.comparison import compare
+from tests.helpers import CATALOG, CODING, JOB, scenario
+from tests.random_scenarios import FAMILIES, seeded_scenario
 from tests.simulator import simulate
+
+
+def gaps(given, requests=40_000):
+    return compare(given, CATALOG, requests)
+
+
+def cases(reference, name):
+    return yaml.safe_load((reference / "cases" / f"{name}.yaml").read_text())
+
+
+def workloads(case):
+    shared = dict(case["scenario"])
+    owns = shared.pop("workloads", {"only": {}}).values()
+    alone = [Scenario(**shared | own) for own in owns]
+    return [each.beside_others(other for other in alone if other is not each) for each in alone]
 
 
 def test_the_simulator_itself_gives_worked_figures():
@@ -12,11 +34,56 @@ def test_the_simulator_itself_gives_worked_figures():
     assert simulate(scenario(**JOB, caching="off"), CATALOG).per_day == approx(10.656)
 
 
-def test_99_of_100_random_scenarios_are_within_2_percent():
-    errors = {seed: seeded_error("any TTL", seed, CATALOG) for seed in range(100)}
-    assert len([seed for seed, error in errors.items() if abs(error) > 0.02]) <= 1, errors
+def test_the_simulator_knows_its_own_noise():
+    runs = [simulate(scenario(**CODING), CATALOG, 100_000, seed).cached for seed in range(16)]
+    assert median(run.standard_error for run in runs) == approx(stdev(run.dollars for run in runs), rel=0.4)
 
 
-@pytest.mark.parametrize("family", [name for name in FAMILIES if name != "any TTL"])
-def test_each_strategy_is_within_2_percent(family):
-    assert max(abs(seeded_error(family, seed, CATALOG)) for seed in range(20)) < 0.02
+@pytest.mark.parametrize("family", FAMILIES)
+def test_random_scenarios_are_within_2_percent(family):
+    found = {seed: gaps(seeded_scenario(family, seed, CATALOG)) for seed in range(12)}
+    assert {seed: both for seed, both in found.items() if not both.agree} == {}
+    assert median(both.cached.standard_error for both in found.values()) < 0.01
+
+
+@pytest.mark.parametrize("fan_out", [33, 100, 1000])
+@pytest.mark.parametrize("call_gap", ["10s", "10m"])
+def test_a_rare_pause_hardly_moves_a_wide_fan_out(fan_out, call_gap):
+    given = scenario(calls_per_task=3, tasks_per_day=10 * fan_out, fan_out=fan_out, call_gap=call_gap)
+    paused = given.replace(pause_share=0.0001)
+    assert estimate(paused, CATALOG).per_day.cached == approx(estimate(given, CATALOG).per_day.cached, rel=0.02)
+    assert gaps(paused).cached.agrees
+
+
+@pytest.mark.parametrize("hours", [10, 18, 23, 48, 168])
+def test_a_busy_cache_object_is_rented_for_every_hour_once(hours):
+    given = scenario(
+        model="gemini-3.1-pro-preview", prefix_tokens=50_000, tasks_per_day=5000, ttl="explicit", lifetime=f"{hours}h"
+    )
+    # Reads at $0.20, rent at $4.50 an hour and each creation at $2, all by the million tokens.
+    by_hand = 0.05 * (5000 * 0.2 + 24 * 4.5 + 24 / hours * 2)
+    assert estimate(given, CATALOG).per_day.cached == approx(by_hand, rel=0.002)
+    assert simulate(given, CATALOG).per_day == approx(by_hand, rel=0.002)
+
+
+@pytest.mark.parametrize(("tasks", "hit_rate"), [(0.4, 0), (1.49, 0.49 / 1.49), (1.5, 1 / 3), (2.25, 1.25 / 2.25)])
+def test_a_daily_burst_keeps_its_fraction_of_a_task(tasks, hit_rate):
+    given = scenario(tasks_per_day=tasks, burst_every="24h")
+    assert estimate(given, CATALOG).hit_rate == approx(hit_rate, abs=0.005)
+    assert simulate(given, CATALOG).hit_rate == approx(hit_rate, abs=0.01)
+
+
+def test_independently_simulated_shapes(reference):
+    for case in cases(reference, "simulated_shapes"):
+        days = [estimate(each, CATALOG).per_day for each in workloads(case)]
+        for bill in ("cached", "uncached"):
+            assert sum(getattr(day, bill) for day in days) == approx(case["per_day"][bill], rel=0.02), case
+
+
+@pytest.mark.parametrize("name", ["simulated", "simulated_shapes"])
+def test_the_simulator_agrees_with_an_independent_one(reference, name):
+    for case in cases(reference, name):
+        runs = [simulate(each, CATALOG, 50_000).cached for each in workloads(case)]
+        noise = 3 * sum(run.standard_error for run in runs)
+        expected = case["per_day"]["cached"]
+        assert sum(run.dollars for run in runs) == approx(expected, abs=0.005 * expected + noise), case

@@ -6,7 +6,6 @@ prices. The run is a loop, its last day leading into its first, so no day starts
 
 import math
 from collections import defaultdict
-from types import SimpleNamespace
 
 import numpy as np
 
@@ -14,44 +13,16 @@ from .cache import found_in_a_loop, joined
 from .outcome import Outcome
 from .workload import Workload
 
-_NEW_INPUTS = {
-    "blocks": (),
-    "tenants": 1,
-    "tenant_tokens": 0,
-    "tenant_skew": 0.7,
-    "tenant_activity": 0.5,
-    "peak_ratio": 1,
-    "calls_spread": 0,
-    "compact_at": None,
-    "summary_tokens": 5000,
-}
+
+def simulate(scenario, catalog, calls=20_000, seed=0):
+    """About this many calls in whole days, those of the workloads beside it included."""
+    return Outcome(_run([scenario, *scenario.beside], catalog, calls, seed)[0])
 
 
-def block(tokens, ttl=None, *, values=1, every=None, per=None):
-    varies = per or ("period" if every else "values")
-    return SimpleNamespace(tokens=tokens, breakpoint=ttl, values=values, every=every, varies=varies, tools=False)
-
-
-def with_inputs(scenario, **inputs):
-    if isinstance(scenario, SimpleNamespace):
-        return scenario
-    return SimpleNamespace(
-        **_NEW_INPUTS | {name: getattr(scenario, name) for name in scenario.__struct_fields__} | inputs
-    )
-
-
-def simulate(scenario, catalog, calls=20_000, seed=0, blocks=None, tail=0):
-    """About this many calls, in whole days."""
-    if blocks:
-        scenario = with_inputs(scenario, blocks=[*blocks, block(tail, per="call")], prefixes=1)
-    return simulate_together([scenario], catalog, calls, seed)[0]
-
-
-def simulate_together(scenarios, catalog, calls=20_000, seed=0):
-    """An outcome for each workload. Their daily windows open together, and equal text on one model is one entry."""
-    scenarios = [with_inputs(scenario) for scenario in scenarios]
+def _run(scenarios, catalog, calls, seed):
+    """Their daily windows open together, and equal text on one model is one entry."""
     calls_a_day = sum(scenario.tasks_per_day * scenario.calls_per_task for scenario in scenarios)
-    days = max(math.ceil(calls / calls_a_day), *map(fewest_days, scenarios))
+    days = max(math.ceil(calls / calls_a_day), *map(_fewest_days, scenarios))
     rng = np.random.default_rng(seed)
     workloads = [Workload(scenario, catalog[scenario.model], days, rng) for scenario in scenarios]
 
@@ -67,17 +38,17 @@ def simulate_together(scenarios, catalog, calls=20_000, seed=0):
                 readers[mark.parts, workload.model.id].append((workload, mark))
     for parts, model in sorted(readers, key=lambda text: -len(text[0])):
         _read_shared(readers[parts, model], workloads[0].length)
-    return [Outcome(workload) for workload in workloads]
+    return workloads
 
 
-def fewest_days(scenario):
+def _fewest_days(scenario):
     """The loop must be longer than an entry lives and than a task lasts, or they would meet themselves."""
     task = scenario.calls_per_task * (scenario.call_gap + scenario.pause_share * scenario.pause_median)
     return max(2, math.ceil(4 * max(scenario.lifetime or 0, task) / 86_400))
 
 
 def _read_shared(readers, length):
-    visits = [workload.visits(mark, workload.calls.time % length) for workload, mark in readers]
+    visits = [workload.visits(mark, workload.calls.composed % length) for workload, mark in readers]
     # At one instant the workloads take turns.
     in_turn = [each._replace(wave=each.wave * len(visits) + turn) for turn, each in enumerate(visits)]
     alive, created_before = found_in_a_loop(joined(in_turn), length)

@@ -28,18 +28,8 @@ class Billed(NamedTuple):
 
 
 class Daily(NamedTuple):
-    """Dollars a day, and how far each batch of days pulled them from there."""
-
     dollars: float
-    residuals: np.ndarray
-
-    def plus(self, other):
-        return Daily(self.dollars + other.dollars, self.residuals + other.residuals)
-
-    @property
-    def standard_error(self):
-        """From the differences between neighbouring batches, which a slow drift of tenants hardly enters."""
-        return float(np.sqrt(len(self.residuals) * np.mean(np.diff(self.residuals) ** 2) / 2))
+    standard_error: float
 
 
 class Outcome:
@@ -48,19 +38,22 @@ class Outcome:
         self._dollars = workload.dollars(*self._tokens)
         self._real = ~workload.calls.is_ping
         edges = np.unique(np.linspace(0, workload.length // DAY, _BATCHES + 1).astype(np.int64)) * DAY
-        self._edges = edges
+        self._batches = len(edges) - 1
         self._batch = np.digitize(workload.starts, edges[1:-1])[workload.calls.group]
         self.cached = self._daily(self._by_batch(self._dollars) + np.diff(workload.rent_until(edges)))
 
     def _by_batch(self, amounts):
-        return np.bincount(self._batch, amounts, len(self._edges) - 1)
+        return np.bincount(self._batch, amounts, self._batches)
 
     def _daily(self, dollars):
         """Scaled to the stated number of calls, which takes out the noise in how many were drawn."""
         scenario = self._workload.scenario
         steps = self._by_batch(self._real & ~self._workload.calls.after_summary)
         scale = scenario.tasks_per_day * scenario.calls_per_task / steps.sum()
-        return Daily(float(dollars.sum() * scale), (dollars - steps * dollars.sum() / steps.sum()) * scale)
+        residuals = dollars - steps * dollars.sum() / steps.sum()
+        # From the differences between neighbouring batches of days, which the slow turn of tenants hardly enters.
+        variance = len(residuals) * np.mean(np.diff(residuals) ** 2) / 2
+        return Daily(float(dollars.sum() * scale), float(np.sqrt(variance) * scale))
 
     @property
     def per_day(self):

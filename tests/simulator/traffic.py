@@ -17,6 +17,7 @@ class Calls:
     """One entry in each array for each call. A task's calls stand together, in order."""
 
     time: np.ndarray
+    composed: np.ndarray  # when its text was put together; a ping repeats an earlier call's
     group: np.ndarray  # the tasks of a fan-out
     task: np.ndarray
     index: np.ndarray  # its place in the task
@@ -45,13 +46,18 @@ def places(counts):
     return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
 
 
-def group_starts(scenario, days, rng):
+def groups_of(scenario, days, rng):
+    """When each group of tasks starts, and its tenant."""
     window, groups = scenario.active_hours * 3600, scenario.tasks_per_day / scenario.fan_out
-    if scenario.burst_every:
-        return _burst_starts(scenario, _rounded(np.full(days, groups), rng), window)
-    count = rng.poisson(groups * days)
-    moment = 0.5 + rng.vonmises(0, _concentration(scenario.peak_ratio), count) / (2 * math.pi)
-    return np.sort(rng.integers(days, size=count) * DAY + ticks(moment * window))
+    scheduled = _burst_starts(scenario, _rounded(np.full(days, groups), rng), window) if scenario.burst_every else None
+    tenants, progress = _tenants(scenario, rng.poisson(groups * days) if scheduled is None else len(scheduled), rng)
+    order = np.argsort(progress)
+    if scheduled is not None:
+        return scheduled, tenants[order]
+    day, started = np.divmod(progress[order] * days, 1)
+    profile = np.append(0, np.cumsum(_rates(scenario.peak_ratio)))
+    moment = np.interp(started * profile[-1], profile, np.linspace(0, window, len(profile)))
+    return day.astype(np.int64) * DAY + ticks(moment), tenants[order]
 
 
 def _burst_starts(scenario, groups_by_day, window):
@@ -63,9 +69,9 @@ def _burst_starts(scenario, groups_by_day, window):
     return day * DAY + ticks(burst * scenario.burst_every) + ticks(inside)
 
 
-def _concentration(peak_ratio):
-    """The κ at which exp(κ · cos) peaks at this multiple of its mean."""
-    below_peak = np.cos(np.linspace(0, 2 * math.pi, 1000, endpoint=False)) - 1
+def _rates(peak_ratio):
+    """exp(κ · cos) across the window, with the κ at which it peaks at this multiple of its mean."""
+    below_peak = -np.cos((np.arange(1000) + 0.5) / 1000 * 2 * math.pi) - 1
     low, high = 0, peak_ratio**2
     while peak_ratio > 1 and high - low > 1e-6:
         middle = (low + high) / 2
@@ -73,7 +79,7 @@ def _concentration(peak_ratio):
             low = middle
         else:
             high = middle
-    return low
+    return np.exp(low * below_peak)
 
 
 def _rounded(numbers, rng):
@@ -81,21 +87,24 @@ def _rounded(numbers, rng):
     return np.floor(numbers + rng.random(len(numbers))).astype(np.int64)
 
 
-def tenants_of(scenario, progress, rng):
-    """A tenant for each group, given how far through the run it starts.
+def _tenants(scenario, groups, rng):
+    """A tenant for each group, and how far through the run that group starts.
 
-    The tenants lie round a circle, each on an arc as long as its share of the tasks. Tasks come from an arc of
-    `tenant_activity`, which goes round once in the run. So a typical tenant is active for that share of the time
-    at its mean rate ÷ `tenant_activity`, and the traffic of all of them together stays as it was stated.
+    Each tenant is active for one spell, `tenant_activity` of the run long. The spells begin in turn, by the share
+    of tasks that the smaller tenants hold, which keeps the traffic of all of them together as level as it can be.
     """
     if scenario.tenants == 1:
-        return np.zeros(len(progress), np.int64)
-    point = (progress + scenario.tenant_activity * rng.random(len(progress))) % 1
+        return np.zeros(groups, np.int64), rng.random(groups)
     scores = np.linspace(-9, 9, 18_001)
     below = _erfc(-scores / math.sqrt(2)) / 2
     sigma = np.interp(scenario.tenant_skew, below, scores) - np.interp(0.1, below, scores)
-    rank = np.interp(np.interp(point, below, scores) + sigma, scores, below)
-    return np.minimum(rank * scenario.tenants, scenario.tenants - 1).astype(np.int64)
+
+    def shifted(shares, by):
+        return np.interp(np.interp(shares, below, scores) + by, scores, below)
+
+    tenants = np.minimum(shifted(rng.random(groups), sigma) * scenario.tenants, scenario.tenants - 1).astype(np.int64)
+    begins = (shifted(tenants / scenario.tenants, -sigma) + shifted((tenants + 1) / scenario.tenants, -sigma)) / 2
+    return tenants, (begins + scenario.tenant_activity * rng.random(groups)) % 1
 
 
 def calls_of(scenario, starts, history_room, miss_rate, rng):
@@ -112,6 +121,7 @@ def calls_of(scenario, starts, history_room, miss_rate, rng):
     step = step[rows]
     return Calls(
         time=time[rows],
+        composed=time[rows],
         group=group[rows],
         task=task[rows],
         index=places(np.bincount(task[rows])),
@@ -125,9 +135,12 @@ def calls_of(scenario, starts, history_room, miss_rate, rng):
 
 def _lengths(scenario, tasks, rng):
     mean, deviation = scenario.calls_per_task - 1, scenario.calls_spread * scenario.calls_per_task
-    if mean and deviation:
-        return 1 + _rounded(rng.gamma((mean / deviation) ** 2, deviation**2 / mean, tasks), rng)
-    return 1 + _rounded(np.full(tasks, mean), rng)
+    if not (mean and deviation):
+        return 1 + _rounded(np.full(tasks, mean), rng)
+    # One from each slice of a larger sorted draw, so that a short run cannot miss the rare long tasks.
+    pool = np.sort(rng.gamma((mean / deviation) ** 2, deviation**2 / mean, tasks * math.ceil(100_000 / tasks)))
+    slices = pool.reshape(tasks, -1)
+    return 1 + _rounded(slices[rng.permutation(tasks), rng.integers(slices.shape[1], size=tasks)], rng)
 
 
 def _gaps(scenario, count, rng):

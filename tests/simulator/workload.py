@@ -4,7 +4,7 @@ import numpy as np
 
 from .cache import Visits, found
 from .prompt import compaction_limit, prompt_of
-from .traffic import DAY, SECOND, calls_of, group_starts, pings_after, tenants_of, ticks
+from .traffic import DAY, SECOND, calls_of, groups_of, pings_after, ticks
 
 PING_TOKENS = 10
 PING_MARGIN = 30  # seconds
@@ -19,8 +19,7 @@ class Workload:
         self.marks = [mark for mark in self.prompt.marks if self._cacheable(mark.tokens)]
         self.miss_rate = self.ttl.miss_rate if scenario.miss_rate is None else scenario.miss_rate
 
-        self.starts = group_starts(scenario, days, rng)
-        self.tenants = tenants_of(scenario, self.starts / self.length, rng)
+        self.starts, self.tenants = groups_of(scenario, days, rng)
         self.values = [rng.integers(part.values, size=len(self.starts)) for part in self.prompt.head]
         history_room = compaction_limit(scenario, model) - self.prompt.tokens
         self.calls = calls_of(scenario, self.starts, history_room, self.miss_rate, rng)
@@ -96,7 +95,7 @@ class Workload:
         if mark is None or mark.varies_by("call"):
             return
         order = np.lexsort((calls.time, calls.index, calls.task))
-        key, span, calls = self._key(mark, calls.time)[order], self._span(mark)[order], calls.take(order)
+        key, span, calls = self._key(mark, calls.composed)[order], self._span(mark)[order], calls.take(order)
         continues = (calls.task[1:] == calls.task[:-1]) & (key[1:] == key[:-1])
         continues &= ~calls.after_summary[1:] | calls.is_ping[1:]
         continues &= np.diff(calls.time) < self._lifetime(mark.ttl)
@@ -112,7 +111,7 @@ class Workload:
 
     def read_own(self, mark):
         """For a breakpoint that only its own task can read."""
-        self.read(mark, found(self.visits(mark, self.calls.time)))
+        self.read(mark, found(self.visits(mark, self.calls.composed)))
 
     def read(self, mark, alive):
         self.longest_match = np.maximum(self.longest_match, np.where(alive & ~self.calls.stray, self._span(mark), 0))
