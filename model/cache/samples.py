@@ -25,6 +25,7 @@ class Sample(NamedTuple):
     task: Indexes
     is_first: Mask
     offset: Floats  # seconds since its task began
+    is_scattered: Mask  # a pause of uncertain length came before it, so no other call is sent at its instant
 
 
 @lru_cache(maxsize=32)
@@ -52,6 +53,7 @@ def sample_calls(task: Task, lengths: Indexes, has_pause: Mask | None = None) ->
     first_call = (np.cumsum(lengths) - lengths)[owner]
     place = np.arange(len(owner)) - first_call
     gaps = np.where(place > 0, task.gap, 0.0)
+    is_scattered = np.zeros(len(owner), bool)
     if task.pause_share:
         is_pause = place > 0
         is_pause[is_pause] = even_draws(len(owner) - len(lengths), "pause") < task.pause_share
@@ -60,9 +62,11 @@ def sample_calls(task: Task, lengths: Indexes, has_pause: Mask | None = None) ->
             is_pause = (place == first_pause) | (is_pause & (place > first_pause))
         quantile = (even_draws(int(is_pause.sum()), "pause length") * _PAUSE_QUANTILES).astype(np.intp)
         gaps[is_pause] = task.pause_median * np.exp(task.pause_spread * _normal_quantiles()[quantile])
+        pauses = np.cumsum(is_pause)
+        is_scattered = (pauses > pauses[first_call]) & (task.pause_spread > 0)
     # In whole ticks, so that tasks in step have exactly the same offsets.
     ticks = np.cumsum(np.round(gaps / TICK).astype(np.int64))
-    return Sample(owner, place == 0, (ticks - ticks[first_call]) * TICK)
+    return Sample(owner, place == 0, (ticks - ticks[first_call]) * TICK, is_scattered)
 
 
 def _first_pause(task: Task, lengths: Indexes, has_pause: Mask) -> Indexes:

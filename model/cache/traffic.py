@@ -27,7 +27,8 @@ class Cold(NamedTuple):
         """Each part has its share of the tasks."""
         first = sum(share * cold.first for share, cold in parts)
         later = sum(share * cold.later for share, cold in parts)
-        return cls(min(1, first), min(1, later), sum(share * cold.restarts for share, cold in parts))
+        restarts = sum(share * cold.restarts for share, cold in parts)
+        return cls(min(1, max(0, first)), min(1, max(0, later)), max(0, restarts))
 
 
 class Task(NamedTuple):
@@ -100,18 +101,13 @@ class Neighbour(NamedTuple):
     traffic: Traffic
     cover: float
     reaches: tuple[int, ...]  # the lengths at which it has breakpoints on stable text
+    seconds: float = 0  # how long each of its calls keeps the entry warm
 
     def load_at(self, time: float) -> float:
-        """−log of the chance that it does not have the entry warm at this time of day."""
+        """How many of its tasks are expected to have the entry warm at this time of day, if they arrive at random."""
         traffic = self.traffic
-        daily = traffic.groups_per_day / traffic.copies
-        load = daily * (traffic.day.started_by(time) - traffic.day.started_by(time - self.cover))
-        if not traffic.burst_every:
-            return load
-        # Bursts leave holes however large they are, and one task in each is enough to cover the rest.
-        reach = min(1, (traffic.burst_length + self.cover) / traffic.burst_every)
-        warm = reach * (min(1, load / reach) if traffic.copies == 1 else -math.expm1(-load / reach))
-        return -math.log(max(1 - warm, 1e-12))
+        started = traffic.day.started_by(time) - traffic.day.started_by(time - self.cover)
+        return started * traffic.groups_per_day / traffic.copies
 
 
 def _upper_tail(z: float) -> float:

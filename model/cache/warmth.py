@@ -1,16 +1,18 @@
 """The chance that traffic leaves an entry cold, by whichever method holds for that traffic."""
 
-import math
 from enum import StrEnum, auto
 from functools import lru_cache
+from operator import mul
 
 from ..scenario.units import DAY
 from .arrivals import chance_alone
-from .traffic import Cold, Lifetime, Traffic
+from .traffic import Cold, Lifetime, Neighbour, Traffic
 
 # The formula puts a task's later calls inside the daily window. It is used while fewer than this share of
 # calls both follow an expiry and spill past closing time.
 _MOST_SPILL = 0.001
+_MOST_DRIFT = 0.01  # the same round the clock, where calls only drift away from a peak of twice the mean
+_NEGLIGIBLE = 1e-4  # a share of calls; cold ones cost up to 50 times as much, so this is under 0.5% of the bill
 
 
 class Method(StrEnum):
@@ -27,18 +29,25 @@ def method_for(traffic: Traffic, lifetime: Lifetime) -> Method:
     lapse, is_irregular = task.gap_outlasts(lifetime.seconds), task.pause_share or not task.has_one_length
     if traffic.burst_every and traffic.starts_per_second:
         return Method.TIMELINE if lapse or is_irregular else Method.BURSTS
-    if traffic.fan_out > 1 and is_irregular:
-        return Method.FOOTPRINT
-    if lapse and traffic.day.window < DAY and traffic.starts_per_second:
-        spill = lapse * (task.calls - 1) * task.gap_covered(DAY) / traffic.day.window
-        return Method.FOOTPRINT if spill > _MOST_SPILL else Method.FORMULA
-    return Method.FORMULA
+    if _spills(traffic, lapse):
+        # Gaps that lapse like clockwork bring the day's opening back at exact times, which a footprint would blur.
+        is_clockwork = task.gap >= lifetime.seconds or not task.pause_spread
+        return Method.TIMELINE if is_clockwork else Method.FOOTPRINT
+    return Method.FOOTPRINT if traffic.fan_out > 1 and is_irregular else Method.FORMULA
+
+
+def _spills(traffic: Traffic, lapse: float) -> bool:
+    task, day = traffic.task, traffic.day
+    if not (lapse and traffic.starts_per_second) or day.is_steady:
+        return False
+    share = lapse * (task.calls - 1) * task.gap_covered(DAY) / day.window
+    return share > (_MOST_SPILL if day.window < DAY else _MOST_DRIFT / (day.peak_ratio - 1))
 
 
 @lru_cache(maxsize=8192)
 def cold_chances(traffic: Traffic, lifetime: Lifetime) -> Cold:
     method, cover = method_for(traffic, lifetime), traffic.task.cover(lifetime.seconds)
-    if traffic.neighbours and method in (Method.BURSTS, Method.TIMELINE):
+    if not all(_adds_up(method, each) for each in traffic.neighbours):
         return _beside_neighbours(traffic, lifetime)
     # The imports wait until here because they load NumPy, which the formula does without.
     if method is Method.TIMELINE:
@@ -60,11 +69,21 @@ def cold_chances(traffic: Traffic, lifetime: Lifetime) -> Cold:
     return Cold(alone, lapse * alone, alone * (1 + (traffic.task.calls - 1) * lapse) / traffic.fan_out)
 
 
+def _adds_up(method: Method, neighbour: Neighbour) -> bool:
+    """Whether a neighbour's λ · cover can simply be added to a workload's own."""
+    is_random = method in (Method.FORMULA, Method.FOOTPRINT)
+    return is_random and method_for(neighbour.traffic, Lifetime(neighbour.seconds or neighbour.cover)) is Method.FORMULA
+
+
 def _beside_neighbours(traffic: Traffic, lifetime: Lifetime) -> Cold:
-    """An approximation, for the methods that follow one workload's own clock."""
+    """Workloads are independent, so a call is cold if its own leaves it so and the others are idle at that time of day."""
     own = traffic._replace(neighbours=())
-    if not lifetime.renews and own.groups_per_day:  # they share each write, as more of its own tasks would
+    if not lifetime.renews and own.groups_per_day:  # an approximation: they share each write, as more of its own would
         groups = own.groups_per_day + sum(each.traffic.groups_per_day for each in traffic.neighbours)
         return cold_chances(own._replace(tasks_per_day=groups * own.fan_out), lifetime)
-    idle = chance_alone(traffic._replace(copies=math.inf), lifetime.seconds)  # none of its own tasks are counted
-    return Cold.mixed([(idle, cold_chances(own, lifetime))])
+    cold = cold_chances(own, lifetime)
+    if max(cold.first, cold.later) < _NEGLIGIBLE:
+        return cold
+    from .timeline import left_cold
+
+    return Cold(*map(mul, cold, left_cold(own, lifetime.seconds, traffic.neighbours)))

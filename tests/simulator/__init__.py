@@ -11,6 +11,7 @@ import numpy as np
 
 from .cache import found_in_a_loop, joined
 from .outcome import Outcome
+from .traffic import DAY
 from .workload import Workload
 
 
@@ -37,7 +38,7 @@ def _run(scenarios, catalog, calls, seed):
             else:
                 readers[mark.parts, workload.model.id].append((workload, mark))
     for parts, model in sorted(readers, key=lambda text: -len(text[0])):
-        _read_shared(readers[parts, model], workloads[0].length)
+        _read_shared(readers[parts, model], workloads[0].length, rng)
     return workloads
 
 
@@ -47,10 +48,14 @@ def _fewest_days(scenario):
     return max(2, math.ceil(4 * max(scenario.lifetime or 0, task) / 86_400))
 
 
-def _read_shared(readers, length):
+def _read_shared(readers, length, rng):
     visits = [workload.visits(mark, workload.calls.composed % length) for workload, mark in readers]
-    # At one instant the workloads take turns.
-    in_turn = [each._replace(wave=each.wave * len(visits) + turn) for turn, each in enumerate(visits)]
+    # At one instant the workloads take turns, in another order each day.
+    turns = rng.integers(2**20, size=(len(visits), length // DAY)) << 40
+    in_turn = [
+        each._replace(wave=each.wave + turn[each.time % length // DAY])
+        for each, turn in zip(visits, turns, strict=True)
+    ]
     alive, created_before = found_in_a_loop(joined(in_turn), length)
     readers[0][0].created_before = created_before
     ends = np.cumsum([len(each.time) for each in visits])
