@@ -152,9 +152,7 @@ def _neighbours(scenario: Scenario, model: Model) -> tuple[Neighbour, ...]:
             if stable and plan.ttl.stored == model.ttl(scenario.ttl).stored:
                 lifetime = stable[-1].lifetime
                 seconds = (lifetime.linger or lifetime.seconds) + pinged_seconds(plan.prompt, plan.strategy)
-                found.append(
-                    Neighbour(plan.traffic, plan.traffic.task.cover(seconds), tuple(point.tokens for point in stable))
-                )
+                found.append(Neighbour(plan.traffic, seconds, tuple(point.tokens for point in stable)))
     return tuple(found)
 
 

@@ -48,6 +48,8 @@ def _length(scenarios, requests):
     """The calls that come with about this many requests, pings included, or more if a standard error needs them."""
     calls_a_day = sum(each.tasks_per_day * each.calls_per_task for each in scenarios)
     pings_a_day = sum(each.tasks_per_day * _pings_a_task(each) for each in scenarios)
+    if scenarios[0].fan_out > 500 and scenarios[0].pause_share:  # a whole group's luck may hang on one straggler
+        requests *= 10
     days = max(requests / (calls_a_day + pings_a_day), *map(_days_needed, scenarios))
     return days * calls_a_day
 

@@ -47,7 +47,7 @@ def hit_chances(prompt: Prompt, traffic: Traffic, strategy: Strategy) -> list[Hi
         return hits_at(prompt, strategy.hit_rate)
     pinged = pinged_seconds(prompt, strategy)
     hits = [_from_traffic(point, traffic, strategy, pinged) for point in prompt.points]
-    for index in range(len(prompt.breakpoints) - 2, -1, -1):
+    for index in range(len(hits) - 2, -1, -1):
         hits[index] = _with_deeper(hits[index], hits[index + 1])
     return hits
 

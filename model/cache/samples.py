@@ -16,7 +16,7 @@ Indexes = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 TICK = 1e-4  # seconds; times closer than this are the same instant
-_PAUSE_QUANTILES = 2048
+_LONGEST_PAUSE = 1e9  # seconds; the sum of a sample's pauses must fit 64 bits of ticks
 
 
 class Sample(NamedTuple):
@@ -60,10 +60,10 @@ def sample_calls(task: Task, lengths: Indexes, has_pause: Mask | None = None) ->
         if has_pause is not None:
             first_pause = _first_pause(task, lengths, has_pause)[owner]
             is_pause = (place == first_pause) | (is_pause & (place > first_pause))
-        quantile = (even_draws(int(is_pause.sum()), "pause length") * _PAUSE_QUANTILES).astype(np.intp)
-        gaps[is_pause] = task.pause_median * np.exp(task.pause_spread * _normal_quantiles()[quantile])
-        pauses = np.cumsum(is_pause)
-        is_scattered = (pauses > pauses[first_call]) & (task.pause_spread > 0)
+        pauses = task.pause_median * np.exp(task.pause_spread * _normal_draws(int(is_pause.sum())))
+        gaps[is_pause] = np.minimum(pauses, _LONGEST_PAUSE)
+        so_far = np.cumsum(is_pause)
+        is_scattered = (so_far > so_far[first_call]) & (task.pause_spread > 0)
     # In whole ticks, so that tasks in step have exactly the same offsets.
     ticks = np.cumsum(np.round(gaps / TICK).astype(np.int64))
     return Sample(owner, place == 0, (ticks - ticks[first_call]) * TICK, is_scattered)
@@ -78,6 +78,14 @@ def _first_pause(task: Task, lengths: Indexes, has_pause: Mask) -> Indexes:
     return first
 
 
+@lru_cache(maxsize=32)
+def _normal_draws(count: int) -> Floats:
+    """Evenly spaced quantiles, shuffled."""
+    quantiles: Floats = np.interp((np.arange(count) + 0.5) / count, *_normal_table())
+    return np.random.default_rng(0).permutation(quantiles)
+
+
 @cache
-def _normal_quantiles() -> Floats:
-    return np.array([NormalDist().inv_cdf((rank + 0.5) / _PAUSE_QUANTILES) for rank in range(_PAUSE_QUANTILES)])
+def _normal_table() -> tuple[Floats, Floats]:
+    scores = np.linspace(-5, 5, 501)
+    return np.array([NormalDist().cdf(score) for score in scores]), scores

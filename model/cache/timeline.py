@@ -1,10 +1,6 @@
-"""Cold chances where the clock matters: fixed expiry, text that rotates, and bursts whose calls scatter.
-
-One copy's calls are laid out over enough days to fill a fixed budget, and the idle stretches are counted.
-"""
+"""Sample traffic, for where the clock matters: groups of tasks laid out over enough days to fill a fixed budget."""
 
 import math
-from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,188 +8,99 @@ import numpy as np
 
 from ..scenario.units import DAY
 from .bursts import Schedule, whole_days
-from .samples import TICK, Floats, Indexes, Mask, Sample, chance_of_a_pause, even_draws, sample_calls, sample_lengths
-from .tenants import ONE_TENANT, strata
-from .traffic import Cold, Lifetime, Neighbour, Traffic
+from .samples import Floats, Indexes, Sample, chance_of_a_pause, even_draws, sample_calls, sample_lengths
+from .traffic import Task, Traffic
 
-_MOST_CALLS, _MOST_GROUPS, _FEWEST_GROUPS, _MOST_SIBLINGS = 2**16, 2**13, 32, 256
-_RAREST = 1e-3  # groups a day; rarer ones no longer meet, and would only stretch the clock past its precision
-_COARSER = 8  # for each of several sizes of tenant, whose errors partly cancel
-_FEWEST_WRITES = 400  # of an entry with a fixed expiry, which may outlast the timeline many times over
-_NEVER = 2**60
-_GAUSS = (0.5 - 12**-0.5, 0.5 + 12**-0.5)  # the mean of a cubic over (0, 1) is its mean at these two points
+_MOST_CALLS, _MOST_GROUPS, _FEWEST_GROUPS, _MOST_SIBLINGS = 2**16, 2**12, 32, 256
+_MANY = 100  # groups a day, past which one more or less no longer matters
 
 
-class _Timeline(NamedTuple):
-    """One entry for each instant at which calls are sent. Calls that race share an instant. Its end runs into its start."""
+class Unseen(NamedTuple):
+    """Calls of a wide fan-out's stragglers that are not laid out, by those that stand for them."""
 
-    span: float
-    time: Floats
-    idle: Floats
+    offset: Floats
+    gap_after: Floats
+    number: Floats  # in a mean group
+
+
+class Instants(NamedTuple):
+    """One entry for each instant at which a group sends calls, group after group. Calls that race share an instant."""
+
+    group: Indexes
+    offset: Floats  # seconds since the group began
     racers: Floats  # how many calls are sent
     first_share: Floats  # of all first calls
     later_share: Floats  # of all later calls
+    unseen: Unseen
+
+
+class Timeline(NamedTuple):
+    """Its end runs into its start, and times past its end are not yet wrapped round."""
+
+    days: int
+    instants: Instants
+    time: Floats
     per_task: float  # what one instant counts for
 
 
-def cold_on_timeline(traffic: Traffic, lifetime: Lifetime) -> Cold:
-    copies = _copies_by_size(traffic)
-    coarseness = _COARSER if len(copies) > 1 else 1
-    days = [(share * part, day) for share, copy in copies for part, day in _kinds_of_day(copy)]
-    return Cold.mixed([(share, _cold(day, lifetime, coarseness)) for share, day in days])
+def kinds_of_day(traffic: Traffic) -> list[tuple[float, Traffic]]:
+    """Each with its share of the tasks."""
+    if not traffic.burst_every:
+        return [(1, traffic)]
+    if traffic.groups_per_day > _MANY:
+        return [(1, traffic._replace(tasks_per_day=round(traffic.groups_per_day) * traffic.fan_out))]
+    return whole_days(traffic)
 
 
-def _copies_by_size(traffic: Traffic) -> list[tuple[float, Traffic]]:
-    """Uneven tenants are shared out between powers of two, whose answers serve every volume."""
-    tenants, one = strata(traffic.tenants), traffic._replace(tenants=ONE_TENANT)
-    if len(tenants) == 1 or not traffic.starts_per_second:
-        return [(1, one._replace(copies=max(1, one.copies / tenants[0].pace)))]
-    scale = 1 if traffic.burst_every else traffic.groups_per_day
-    shares: defaultdict[float, float] = defaultdict(float)
-    for share, pace in tenants:
-        power, fraction = divmod(math.log2(max(1e-12, scale * pace / traffic.copies)), 1)
-        for step, weight in _cubic_weights(fraction).items():
-            shares[2 ** (power + step)] += share * weight
-    if traffic.burst_every:
-        return [(share, one._replace(copies=max(1, 1 / size))) for size, share in shares.items()]
-    return [(share, one._replace(tasks_per_day=size * one.fan_out, copies=1)) for size, share in shares.items()]
+def group_budget(traffic: Traffic, coarseness: int = 1) -> int:
+    """How many groups a timeline holds. It is a power of two, so that several volumes can share one sample."""
+    calls = traffic.task.calls
+    affordable = _MOST_CALLS / coarseness / calls / _siblings(traffic, coarseness)
+    fewest = max(2, min(_FEWEST_GROUPS, _MOST_CALLS / calls))
+    return 1 << int(math.log2(min(_MOST_GROUPS / coarseness, max(fewest, affordable))))
 
 
-def _cubic_weights(x: float) -> dict[int, float]:
-    """Lagrange's, for a point between 0 and 1. A straight line would overstate cold chances, which halve at each step."""
-    return {
-        -1: -x * (x - 1) * (x - 2) / 6,
-        0: (x + 1) * (x - 1) * (x - 2) / 2,
-        1: -(x + 1) * x * (x - 2) / 2,
-        2: (x + 1) * x * (x - 1) / 6,
-    }
+def lay_out(traffic: Traffic, daily: float, coarseness: int = 1) -> Timeline:
+    """`daily` groups a day, at most the budget. Of scheduled groups, that many are picked at random."""
+    days = math.floor(group_budget(traffic, coarseness) / daily)
+    groups = round(days * daily)
+    instants = _instants(traffic.task, traffic.fan_out, groups, _siblings(traffic, coarseness))
+    time = _starts(traffic, groups, days)[instants.group] + instants.offset
+    return Timeline(days, instants, time, 1 / (groups * traffic.fan_out))
 
 
-def left_cold(traffic: Traffic, seconds: float, neighbours: tuple[Neighbour, ...]) -> Cold:
-    """The share of a workload's cold calls that these neighbours do not warm."""
-    own, left = np.zeros(3), np.zeros(3)
-    for share, day in _kinds_of_day(traffic):
-        line = _timeline(day, 1)
-        cold = line.idle >= seconds - TICK
-        weights = share * np.array([line.first_share[cold], line.later_share[cold], np.full(cold.sum(), line.per_task)])
-        # Of workloads that start at one instant, each is as likely to go first: `ahead` is the chance that another has.
-        chances = [_idle_chances(each, line.time[cold] % DAY) for each in neighbours if each.traffic.groups_per_day]
-        idle = sum(math.prod(before + ahead * (after - before) for before, after in chances) for ahead in _GAUSS) / 2
-        own += weights.sum(axis=1)
-        left += (weights * idle).sum(axis=1)
-    return Cold(*np.divide(left, own, out=np.ones(3), where=own > 0).tolist())
+def _siblings(traffic: Traffic, coarseness: int) -> int:
+    """How many of a group's tasks are laid out. Tasks that are all alike move as one."""
+    task = traffic.task
+    if task.has_one_length and not task.pause_share:
+        return 1
+    affordable = int(_MOST_CALLS / coarseness / task.calls / _FEWEST_GROUPS)
+    return min(traffic.fan_out, max(2, min(_MOST_SIBLINGS, affordable)))
 
 
-def _idle_chances(neighbour: Neighbour, times: Floats) -> tuple[Floats, Floats]:
-    """That it has left the entry cold at these times of day: before and after its own calls of that instant."""
-    seconds = neighbour.seconds or neighbour.cover
-    days = _kinds_of_day(neighbour.traffic._replace(tenants=ONE_TENANT, neighbours=()))
-    before, after, total = np.zeros(len(times)), np.zeros(len(times)), 0.0
-    for share, day in days:
-        line, how_often = _timeline(day, 1), share / day.groups_per_day
-        cold = line.idle >= seconds - TICK
-        begins, ends = line.time[cold] - line.idle[cold] + seconds, line.time[cold]
-        begun = _passed(begins, times + TICK)
-        before += how_often * (begun - _passed(ends, times - TICK)) * DAY / line.span
-        after += how_often * (begun - _passed(ends, times + TICK)) * DAY / line.span
-        total += how_often
-    return before / total, after / total
+@lru_cache(maxsize=16)
+def _instants(task: Task, fan_out: int, groups: int, siblings: int) -> Instants:
+    calls, weight = _weighted_calls(task, fan_out, groups, siblings)
+    group, offset = calls.task // siblings, calls.offset
+    all_firsts, all_laters = weight[calls.is_first].sum(), max(1e-12, weight[~calls.is_first].sum())
+    # Were all stragglers laid out, they would fill one another's gaps. So one that is cold stands only for itself.
+    stands_for_more = calls.is_scattered & (weight > 1)
+    gap_after = np.where(np.roll(calls.is_first, -1), np.inf, np.diff(offset, append=0))
+    unseen = Unseen(offset[stands_for_more], gap_after[stands_for_more], (weight[stands_for_more] - 1) / groups)
+    weight = np.where(stands_for_more, 1, weight)
+    firsts = weight * calls.is_first
+    laters = weight * (~calls.is_first & (np.diff(offset, prepend=0) > 0))  # without a gap, a call is never cold
+    if siblings > 1 or not task.gap:
+        order = np.lexsort((offset, group))
+        group, offset = group[order], offset[order]
+        leaders = np.flatnonzero(np.append(True, (np.diff(offset) != 0) | (np.diff(group) != 0)))
+        firsts, laters = (np.add.reduceat(each[order], leaders) for each in (firsts, laters))
+        group, offset = group[leaders], offset[leaders]
+    return Instants(group, offset, firsts + laters, firsts / all_firsts, laters / all_laters, unseen)
 
 
-def _passed(moments: Floats, times: Floats) -> Floats:
-    """How often each time of day comes after one of the moments, up to a constant."""
-    days, rest = np.divmod(moments, DAY)
-    more_days, times = np.divmod(times, DAY)
-    passed: Floats = np.searchsorted(np.sort(rest), times) + more_days * len(moments) - days.sum()
-    return passed
-
-
-def _kinds_of_day(traffic: Traffic) -> list[tuple[float, Traffic]]:
-    return whole_days(traffic) if traffic.burst_every else [(1, traffic)]
-
-
-@lru_cache(maxsize=4096)
-def _cold(traffic: Traffic, lifetime: Lifetime, coarseness: int) -> Cold:
-    line = _timeline(traffic, coarseness)
-    if lifetime.renews:
-        cold, laps = np.flatnonzero(line.idle >= lifetime.seconds - TICK), 1.0
-    else:
-        cold, laps = _rewrites(line, lifetime)
-    first, later = float(line.first_share[cold].sum()), float(line.later_share[cold].sum())
-    return Cold(first / laps, later / laps, len(cold) * line.per_task / laps)
-
-
-def _rewrites(line: _Timeline, lifetime: Lifetime) -> tuple[Indexes, float]:
-    """The cold starts of an entry with a fixed expiry, and how many times round the timeline they took."""
-    count = len(line.time)
-
-    def next_flagged(flags: Mask, positions: Indexes) -> Indexes:
-        flagged = np.flatnonzero(flags)
-        if not len(flagged):
-            return np.full(count, _NEVER)
-        laps, places = np.divmod(positions, count)
-        found: Indexes = laps * count + np.append(flagged, flagged[0] + count)[np.searchsorted(flagged, places)]
-        return found
-
-    laps, runs_out = np.divmod(line.time + lifetime.seconds - TICK, line.span)
-    expired = laps.astype(np.intp) * count + np.searchsorted(line.time, runs_out)
-    following = np.arange(1, count + 1)
-    next_cold = np.minimum(
-        next_flagged(line.idle >= lifetime.linger - TICK, expired), next_flagged(np.isinf(line.idle), following)
-    )
-    next_write = next_cold
-    if lifetime.stray_rate:
-        strays = even_draws(count, "stray") > (1 - lifetime.stray_rate) ** line.racers
-        next_write = np.minimum(next_cold, next_flagged(strays, following))
-    if next_cold.min() == _NEVER:
-        return following[:0], 1
-    cold, passed, writes, place = [], 0, 0, next_write.item(count - 1) % count
-    while passed < count or writes < _FEWEST_WRITES:
-        written = next_write.item(place)
-        if written == next_cold.item(place):
-            cold.append(written % count)
-        passed, writes, place = passed + written - place, writes + 1, written % count
-    return np.array(cold, np.intp), passed / count
-
-
-@lru_cache(maxsize=32)
-def _timeline(traffic: Traffic, coarseness: int) -> _Timeline:
-    task, most_calls = traffic.task, _MOST_CALLS / coarseness
-    siblings = 1  # a fan-out of tasks that are all alike moves as one
-    if task.pause_share or not task.has_one_length:
-        siblings = min(traffic.fan_out, max(2, min(_MOST_SIBLINGS, int(most_calls / task.calls / _FEWEST_GROUPS))))
-    fewest = max(2, min(_FEWEST_GROUPS, int(_MOST_CALLS / task.calls)))
-    budget = min(_MOST_GROUPS // coarseness, max(fewest, int(most_calls / task.calls / siblings)))
-    wanted = traffic.groups_per_day / traffic.copies
-    daily = min(max(wanted, _RAREST), budget)  # past the budget, more tasks add no cold starts
-    days = math.floor(budget / daily)
-    groups, thinning = round(days * daily), max(1, wanted / daily)
-
-    calls, weight = _groups(traffic, groups, siblings)
-    all_firsts, all_laters = weight[calls.is_first].sum(), weight[~calls.is_first].sum()
-    # Were all of a fan-out's tasks laid out, they would fill one another's gaps: no more would be cold, but other ones.
-    weight = np.where(calls.is_scattered, np.minimum(weight, 1), weight)
-    time = (_starts(traffic, groups, days)[calls.task // siblings] + calls.offset) % (days * DAY)
-    order = np.argsort(time, kind="stable")
-    if not task.gap:  # a call that follows its own task's last at once is never cold
-        order = order[(calls.is_first | (np.diff(calls.offset, prepend=0) > 0))[order]]
-    time, group, is_first, weight = time[order], calls.task[order] // siblings, calls.is_first[order], weight[order]
-    races = (np.diff(time) == 0) & (group[1:] == group[:-1])
-    leaders = np.flatnonzero(np.append(True, ~races))
-    firsts, laters = (np.add.reduceat(weight * chosen, leaders) for chosen in (is_first, ~is_first))
-    time = time[leaders]
-    previous = np.append(time[-1] - days * DAY, time[:-1])
-    idle = time - previous
-    for period in traffic.rotates_every:
-        idle[(time + TICK) // period != (previous + TICK) // period] = np.inf
-    first_share, later_share = firsts / (all_firsts * thinning), laters / max(1e-12, all_laters * thinning)
-    per_task = 1 / (groups * thinning * traffic.fan_out)
-    return _Timeline(days * DAY, time, idle, firsts + laters, first_share, later_share, per_task)
-
-
-def _groups(traffic: Traffic, groups: int, siblings: int) -> tuple[Sample, Floats]:
+def _weighted_calls(task: Task, fan_out: int, groups: int, siblings: int) -> tuple[Sample, Floats]:
     """The calls of each group's sample tasks, and how many real calls each stands for."""
-    task, fan_out = traffic.task, traffic.fan_out
     lengths = sample_lengths(task, groups * siblings)
     if siblings == fan_out or not task.pause_share:
         calls = sample_calls(task, lengths)

@@ -99,9 +99,12 @@ class Neighbour(NamedTuple):
     """Another workload that sends the same text."""
 
     traffic: Traffic
-    cover: float
+    seconds: float  # how long each of its calls keeps the entry warm
     reaches: tuple[int, ...]  # the lengths at which it has breakpoints on stable text
-    seconds: float = 0  # how long each of its calls keeps the entry warm
+
+    @property
+    def cover(self) -> float:
+        return self.traffic.task.cover(self.seconds)
 
     def load_at(self, time: float) -> float:
         """How many of its tasks are expected to have the entry warm at this time of day, if they arrive at random."""

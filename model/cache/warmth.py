@@ -12,6 +12,7 @@ from .traffic import Cold, Lifetime, Neighbour, Traffic
 # calls both follow an expiry and spill past closing time.
 _MOST_SPILL = 0.001
 _MOST_DRIFT = 0.01  # the same round the clock, where calls only drift away from a peak of twice the mean
+_STRAIGHT = 0.03
 _NEGLIGIBLE = 1e-4  # a share of calls; cold ones cost up to 50 times as much, so this is under 0.5% of the bill
 
 
@@ -50,10 +51,14 @@ def cold_chances(traffic: Traffic, lifetime: Lifetime) -> Cold:
     if not all(_adds_up(method, each) for each in traffic.neighbours):
         return _beside_neighbours(traffic, lifetime)
     # The imports wait until here because they load NumPy, which the formula does without.
-    if method is Method.TIMELINE:
-        from .timeline import cold_on_timeline
+    if not lifetime.renews:
+        from .expiry import cold_by_expiry
 
-        return cold_on_timeline(traffic, lifetime)
+        return cold_by_expiry(traffic, lifetime)
+    if method is Method.TIMELINE:
+        from .overlap import cold_by_overlap
+
+        return cold_by_overlap(traffic, lifetime.seconds)
     if method is Method.FOOTPRINT:
         from .footprint import cold_by_footprint
 
@@ -69,10 +74,33 @@ def cold_chances(traffic: Traffic, lifetime: Lifetime) -> Cold:
     return Cold(alone, lapse * alone, alone * (1 + (traffic.task.calls - 1) * lapse) / traffic.fan_out)
 
 
+def idle_intervals(traffic: Traffic, interval: float, most: int) -> float:
+    """Per task: how many whole intervals pass without a call, counting at most so many in a row."""
+
+    def outlasting(intervals: int) -> float:
+        return cold_chances(traffic, Lifetime(interval * intervals)).restarts
+
+    def summed(low: int, high: int) -> float:
+        """From `low` to just below `high`. The terms fall steadily, so a straight stretch of them is not worked out."""
+        if low > most or high - low == 1:
+            return outlasting(low) if low <= most else 0
+        middle, first, last = (low + high) // 2, outlasting(low), outlasting(high)
+        if abs(outlasting(middle) - (first + last) / 2) > _STRAIGHT * (first + outlasting(1) / 100):
+            return summed(low, middle) + summed(middle, high)
+        bend = 4 * outlasting(middle) - 2 * (first + last)
+        places = ((each - low) / (high - low) for each in range(low, min(high, most + 1)))
+        return sum(first + place * (last - first + bend * (1 - place)) for place in places)
+
+    is_quick = method_for(traffic, Lifetime(interval)) in (Method.FORMULA, Method.BURSTS)
+    if is_quick and traffic.tenants.number == 1 and traffic.day.peak_ratio == 1:
+        return sum(outlasting(intervals) for intervals in range(1, most + 1))
+    return sum(summed(2**power, 2 ** (power + 1)) for power in range(most.bit_length()))
+
+
 def _adds_up(method: Method, neighbour: Neighbour) -> bool:
     """Whether a neighbour's λ · cover can simply be added to a workload's own."""
     is_random = method in (Method.FORMULA, Method.FOOTPRINT)
-    return is_random and method_for(neighbour.traffic, Lifetime(neighbour.seconds or neighbour.cover)) is Method.FORMULA
+    return is_random and method_for(neighbour.traffic, Lifetime(neighbour.seconds)) is Method.FORMULA
 
 
 def _beside_neighbours(traffic: Traffic, lifetime: Lifetime) -> Cold:
@@ -84,6 +112,6 @@ def _beside_neighbours(traffic: Traffic, lifetime: Lifetime) -> Cold:
     cold = cold_chances(own, lifetime)
     if max(cold.first, cold.later) < _NEGLIGIBLE:
         return cold
-    from .timeline import left_cold
+    from .overlap import left_cold
 
     return Cold(*map(mul, cold, left_cold(own, lifetime.seconds, traffic.neighbours)))

@@ -1,0 +1,145 @@
+"""Cold chances of an entry that renews, on a timeline: bursts whose calls scatter, and text that rotates.
+
+Each group keeps the entry warm for some spells. The call that begins a spell is cold if none of the other spells that
+overlap it belongs to its own copy. So one timeline serves every size of tenant and any number of copies.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..scenario.units import DAY
+from .samples import TICK, Floats, Indexes, even_draws
+from .tenants import ONE_TENANT, strata
+from .timeline import Instants, group_budget, kinds_of_day, lay_out
+from .traffic import Cold, Neighbour, Traffic
+
+_FEWEST_DAYS, _BINS = 16, 96
+_GAUSS = (0.5 - 12**-0.5, 0.5 + 12**-0.5)  # the mean of a cubic over (0, 1) is its mean at these two points
+
+
+class _Spells(NamedTuple):
+    """One entry for each moment at which a spell begins or ends, in order."""
+
+    days: int
+    time: Floats
+    open_before: Indexes  # how many spells are under way just before it
+    shares: Floats  # a row for each field of `Cold`: what is cold if the spell that begins here is alone
+
+
+class _Sampled(NamedTuple):
+    share: float  # of the tasks
+    spells: _Spells
+    same_copy: float  # the chance that a spell is on a given copy, tenants aside; over 1 if that copy is busier
+
+
+def cold_by_overlap(traffic: Traffic, seconds: float) -> Cold:
+    parts = []
+    for share, spells, same_copy in _sample(traffic, seconds):
+        by_count = np.array([np.bincount(spells.open_before, row) for row in spells.shares])
+        counts = np.arange(by_count.shape[1])
+        alone = sum(part * _alone(same_copy * pace, counts) for part, pace in strata(traffic.tenants))
+        parts.append((share, Cold(*(by_count * alone).sum(axis=1).tolist())))
+    return Cold.mixed(parts)
+
+
+def left_cold(traffic: Traffic, seconds: float, neighbours: tuple[Neighbour, ...]) -> Cold:
+    """The share of a workload's cold calls that these neighbours do not warm."""
+    own, left = np.zeros(3), np.zeros(3)
+    for share, spells, same_copy in _sample(traffic, seconds):
+        cold = share * spells.shares * _alone(same_copy, spells.open_before)
+        chances = [_idle_chances(each, spells.time) for each in neighbours if each.traffic.groups_per_day]
+        # Of workloads that start at one instant, each is as likely to go first. `ahead` is how many have gone.
+        idle = sum(math.prod(before + ahead * (after - before) for before, after in chances) for ahead in _GAUSS) / 2
+        own += cold.sum(axis=1)
+        left += (cold * idle).sum(axis=1)
+    return Cold(*np.divide(left, own, out=np.ones(3), where=own > 0).tolist())
+
+
+def _idle_chances(neighbour: Neighbour, times: Floats) -> tuple[Floats, Floats]:
+    """That it has the entry cold at these times of any day: before and after its own calls of that instant."""
+    traffic = neighbour.traffic._replace(tenants=ONE_TENANT, neighbours=())
+    moments, chances, days = np.array([times - TICK, times + TICK]) % DAY, np.zeros((2, len(times))), 0.0
+    for (share, spells, same_copy), (_, kind) in zip(
+        _sample(traffic, neighbour.seconds), kinds_of_day(traffic), strict=True
+    ):
+        idle = _alone(min(1, same_copy), spells.open_before)
+        steps = (np.roll(idle, -1) - idle) / spells.days
+        day, time = np.divmod(spells.time, DAY)
+        order = np.argsort(time)
+        at_midnight = idle[0] + (steps * (spells.days - 1 - day)).sum()
+        since_midnight = np.append(0, np.cumsum(steps[order]))[np.searchsorted(time[order], moments)]
+        chances += share / kind.groups_per_day * (at_midnight + since_midnight)
+        days += share / kind.groups_per_day
+    before, after = np.clip(chances / days, 0, 1)
+    return before, after
+
+
+def _alone(same_copy: float, others: Indexes) -> Floats:
+    """A copy that is busier than the whole timeline has no more cold starts, and shares them among more tasks."""
+    alone: Floats = max(0.0, 1 - same_copy) ** others / max(1, same_copy)
+    return alone
+
+
+def _sample(traffic: Traffic, seconds: float) -> Iterator[_Sampled]:
+    budget = group_budget(traffic)
+    for share, day in kinds_of_day(traffic):
+        on_one_copy, shape = day.groups_per_day / day.copies, day._replace(tenants=ONE_TENANT, copies=1, neighbours=())
+        if day.burst_every:
+            daily = min(budget, day.groups_per_day)
+        else:  # any volume will do that is high enough, so one timeline serves many
+            days = max(_FEWEST_DAYS, 2 * day.task.cover(DAY) / DAY)
+            busiest = on_one_copy * max(pace for _, pace in strata(day.tenants))
+            daily = min(budget, 2 ** math.ceil(math.log2(max(busiest, budget / days))))
+            shape = shape._replace(tasks_per_day=0)
+        yield _Sampled(share, _spells(shape, daily, seconds), on_one_copy / daily)
+
+
+@lru_cache(maxsize=128)
+def _spells(traffic: Traffic, daily: float, seconds: float) -> _Spells:
+    days, instants, time, per_task = lay_out(traffic, daily)
+    group, warm_until = instants.group, time + seconds
+    shares = np.array([instants.first_share, instants.later_share, np.full(len(time), per_task)])
+    if len(instants.unseen.offset):
+        group, time, warm_until, shares = _with_unseen(instants, time, shares, seconds)
+    for period in traffic.rotates_every:
+        warm_until = np.minimum(warm_until, ((time + TICK) // period + 1) * period)
+    warm_until -= 2 * TICK  # a gap of exactly one lifetime misses
+    begins = np.append(True, (np.diff(group) != 0) | (time[1:] > warm_until[:-1]))
+    count = int(begins.sum())
+    laps, moments = np.divmod(np.append(time[begins], warm_until[np.roll(begins, -1)]), days * DAY)
+    order = np.argsort(moments, kind="stable")
+    step = np.where(order < count, 1, -1)
+    open_at_start = int(laps[count:].sum() - laps[:count].sum())
+    shares = np.hstack([shares[:, begins], np.zeros((3, count))])
+    return _Spells(days, moments[order], np.maximum(0, open_at_start + np.cumsum(step) - step), shares[:, order])
+
+
+def _with_unseen(
+    instants: Instants, time: Floats, shares: Floats, seconds: float
+) -> tuple[Indexes, Floats, Floats, Floats]:
+    """Each instant's group, time, end of warmth and shares, with stand-ins for the stragglers that are not laid out.
+
+    A stand-in keeps the entry warm through one bin of the time since its group began, as often as they would.
+    """
+    offset, gap_after, number = instants.unseen
+    edges = np.geomspace(max(offset.min(), 1), offset.max() + seconds + 1, _BINS + 1)
+
+    def seconds_since(moments: Floats) -> Floats:
+        bins = np.searchsorted(edges, moments)
+        calls, total = (np.cumsum(np.bincount(bins, each, _BINS + 2))[:-1] for each in (number, number * moments))
+        return np.asarray(calls * edges - total, np.float64)
+
+    covered = seconds_since(offset) - seconds_since(offset + np.minimum(gap_after, seconds))
+    warm = -np.expm1(-np.maximum(0, np.diff(covered) / np.diff(edges)))
+    starts = time[np.append(True, np.diff(instants.group) != 0)]
+    groups, bins = np.nonzero(even_draws(len(starts), "stand-in")[:, None] < warm)
+    group, begin = np.append(instants.group, groups), np.append(time, starts[groups] + edges[bins])
+    end = np.append(time + seconds, starts[groups] + edges[bins + 1] + 4 * TICK)
+    order = np.lexsort((begin, group))
+    ends = np.split(end[order], np.cumsum(np.bincount(group))[:-1])
+    shares = np.hstack([shares, np.zeros((3, len(bins)))])
+    return group[order], begin[order], np.concatenate([np.maximum.accumulate(each) for each in ends]), shares[:, order]
