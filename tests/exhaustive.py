@@ -43,12 +43,13 @@ def _set_ups(scenario, model):
         yield plain | {"caching": caching, "ttl": None}
     minimum = math.ceil(model.min_tokens / model.step_tokens) * model.step_tokens
     ends = list(accumulate(block.tokens for block in scenario.prompt if block.varies != "call"))
+    assumed = scenario.lifetime if model.ttl(scenario.ttl).best_effort else None
     for ttl in model.ttls.values():
         choices = {
             "padding_tokens": {0, *(max(0, minimum - end) for end in ends)},
             "stagger": {False, scenario.fan_out > 1},
             "keepalive_pings": range(101) if ttl.pingable else [0],
-            "lifetime": _RENTAL_PERIODS if ttl.stored else [scenario.lifetime if ttl.best_effort else None],
+            "lifetime": _RENTAL_PERIODS if ttl.stored else [assumed if ttl.best_effort else None],
         }
         for history in _history_choices(scenario, model, ttl):
             for values in product(*choices.values()):

@@ -10,7 +10,8 @@ from ..scenario.scenario import Scenario
 from ..scenario.units import HOUR
 
 MOST_PINGS = round(Scenario.fields()["keepalive_pings"].input.high)
-_RENTAL_PERIODS = (300, 1200, HOUR, 4 * HOUR)
+_RENTAL_PERIODS = (60, 120, 300, 600, 1200, 1800, *(hours * HOUR for hours in (1, 2, 3, 4, 6, 8, 12, 16, 24, 48, 168)))
+_FIRST_TRIED = (300, 1200, HOUR, 4 * HOUR)
 _MOST_TRIES, _CLOSE_ENOUGH = 14, 0.001
 
 
@@ -22,8 +23,14 @@ def with_best_rental(result: Estimate) -> Estimate:
     plan = result.plan
     if not plan.ttl.stored or plan.scenario.hit_rate is not None:
         return result
-    periods = sorted({*_RENTAL_PERIODS, plan.scenario.active_hours * HOUR} - {plan.lifetime})
-    return cheapest([result, *(estimate_on(plan.scenario.replace(lifetime=each), plan.model) for each in periods)])
+    window, priced = plan.scenario.active_hours * HOUR, {plan.lifetime: result}
+    periods = sorted({*_RENTAL_PERIODS, window, plan.lifetime})
+    to_try = {*_FIRST_TRIED, window}
+    while to_try := to_try - priced.keys():  # a few far apart, then those on both sides of the best so far
+        priced |= {each: estimate_on(plan.scenario.replace(lifetime=each), plan.model) for each in sorted(to_try)}
+        place = periods.index(cheapest(priced.values()).plan.lifetime)
+        to_try = set(periods[max(0, place - 1) : place + 2])
+    return cheapest(priced.values())
 
 
 def with_best_cap(unpinged: Estimate, to_beat: float = math.inf) -> Estimate | None:
