@@ -11,17 +11,18 @@ from cachecost.ui.workspace import Workspace
 
 VIEWS = ["Layout", "Compare two requests"]
 workspace = navigation.open_page()
+reviewed = layout_buttons.reviewer()
 
 
 def document(shown: Workspace) -> Document:
     name = shown.workloads[shown.selected].name if len(shown.workloads) > 1 else ""
-    return layout.document(layout_buttons.reviewed(shown), shown.view.period, name)
+    return layout.document(reviewed(shown), shown.view.period, name)
 
 
 def draw_layout() -> None:
     review, problem = None, None
     try:
-        review, answer = layout_buttons.reviewed(workspace), document(workspace)
+        review, answer = reviewed(workspace), document(workspace)
     except InputError as error:
         answer = layout.unpriced(sliders.unpriced(problem := error))
     slots = {

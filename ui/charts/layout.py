@@ -1,5 +1,6 @@
 """A prompt as one bar, coloured by what is read, rewritten and fresh."""
 
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -14,36 +15,32 @@ from ..views.phrases import shortened
 from .base import colours, finish, label, names_axis, rows_of
 
 _KINDS = {"Read": palette.READ, "Rewritten": palette.WRITE, "Plain input": palette.FRESH}
+_NARROWEST_PART, _NARROWEST_NAMED = 0.0005, 0.05  # of the prompt
 
 
 def layout_chart(layouts: dict[str, list[Share]]) -> Chart:
-    rows: list[Row] = []
-    for title, shares in layouts.items():
-        start, first_break = 0.0, _first_break(shares)
-        total = sum(share.tokens for share in shares)
-        for share in shares:
-            block, sizes = share.block, (share.read, share.written, share.fresh)
-            name, end = shortened(printable(share.name)), start + share.tokens
-            shared = {"layout": title, "text": name} | {
-                kind: str(amount(size)) for kind, size in zip(_KINDS, sizes, strict=True)
-            }
-            rows.append(shared | {"mark": "block", "x": start, "x2": end})
-            if share is first_break:
-                rows.append(
-                    {
-                        "mark": "break",
-                        "layout": title,
-                        "x": start,
-                        "text": f"First break: {name}",
-                        "is_late": start > total / 2,
-                    }
-                )
-            if block and block.breakpoint:
-                rows.append({"mark": "breakpoint", "layout": title, "x": end})
-            for kind, size in zip(_KINDS, sizes, strict=True):
-                rows.append(shared | {"mark": "part", "kind": kind, "x": start, "x2": start + size})
-                start += size
+    rows = [row | {"layout": title} for title, shares in layouts.items() for row in _bar(shares)]
     return Chart(_spec(len(layouts)), rows, "The prompt from top to end, by what is read, rewritten and sent fresh.")
+
+
+def _bar(shares: list[Share]) -> Iterator[Row]:
+    """Each row is a shape for the browser to draw, so there is none for what is too thin to see."""
+    start, total, first_break = 0.0, sum(share.tokens for share in shares), _first_break(shares)
+    for share in shares:
+        sizes = dict(zip(_KINDS, (share.read, share.written, share.fresh), strict=True))
+        name, end = shortened(printable(share.name)), start + share.tokens
+        tooltip = {"text": name} | {kind: str(amount(size)) for kind, size in sizes.items()}
+        yield {"mark": "block", "x": start}
+        if share.tokens > total * _NARROWEST_NAMED:
+            yield tooltip | {"mark": "name", "x": start, "x2": end}
+        if share is first_break:
+            yield {"mark": "break", "x": start, "text": f"First break: {name}", "is_late": start > total / 2}
+        if share.block and share.block.breakpoint:
+            yield {"mark": "breakpoint", "x": end}
+        for kind, size in sizes.items():
+            if size > total * _NARROWEST_PART:
+                yield tooltip | {"mark": "part", "kind": kind, "x": start, "x2": start + size}
+            start += size
 
 
 def _first_break(shares: list[Share]) -> Share | None:
@@ -74,7 +71,7 @@ def _spec(bars: int) -> Spec:
         .mark_bar(size=36)
         .encode(x, y, colours("kind", list(_KINDS), list(_KINDS.values())), x2="x2:Q", tooltip=tooltip),
         rows_of("block").mark_tick(size=36, thickness=1.5, color="white", opacity=1, orient="vertical").encode(x, y),
-        rows_of("block")
+        rows_of("name")
         .mark_text(fontSize=13, fontWeight=600, color="black", align="left", dx=6, **fitted)
         .encode(x, y, text="text:N", tooltip=tooltip),
         rows_of("breakpoint")

@@ -6,13 +6,15 @@ from ...model import Estimate, Period
 from ...model.analysis.layout import HISTORY, Share
 from ...model.analysis.layout_search import LayoutReview, Limit
 from ...model.scenario.units import rounded
-from ..document import Beside, Chart, Document, Facts, Note, Part, Picture, Slot, Verdict
+from ..document import Beside, Chart, Document, Facts, Note, Part, Picture, Section, Slot, Verdict
 from ..figures import Figure, amount, in_one_format, money, percent
 from ..table import Table
 from .assumptions import assumptions, block_tokens
 from .caveats import remarks
 from .layout_verdict import findings, marker, verdict
 from .phrases import comparable_period, named, shortened
+
+_MOST_ROWS_ON_SHOW = 8
 
 
 def document(review: LayoutReview, period: Period, workload: str = "") -> Document:
@@ -25,17 +27,12 @@ def document(review: LayoutReview, period: Period, workload: str = "") -> Docume
     if review.best is not review.current:
         tables.append(table("Best", review.best, review.best_shares, period))
     notes = [*findings(review, period), *([_limit(review.limit, review.current)] if review.limit else [])]
-    return Document(
-        [
-            answer,
-            Slot("apply"),
-            Slot("editor"),
-            *map(Note, [*notes, *_remarks(review.current)]),
-            Picture(partial(_chart, review)),
-            Beside(tables),
-            Facts(assumptions(review.current)),
-        ]
-    )
+    parts: list[Part] = [answer, Slot("apply"), Slot("editor"), *map(Note, [*notes, *_remarks(review.current)])]
+    parts.append(Picture(partial(_chart, review)))
+    facts = Facts(assumptions(review.current))
+    if len(review.current.plan.blocks) > _MOST_ROWS_ON_SHOW:
+        return Document([*parts, facts], [Section("The bill, block by block", [Beside(tables)], is_folded=True)])
+    return Document([*parts, Beside(tables), facts])
 
 
 def unpriced(refusal: Verdict) -> Document:

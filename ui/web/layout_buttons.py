@@ -1,5 +1,6 @@
 """The buttons under the layout's verdict. Each works from the inputs as they are when it is pressed."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import streamlit as st
@@ -17,11 +18,10 @@ from .state import Notice
 _REVIEWS_KEPT = 100  # more than a slider has stops
 
 
-def reviewed(workspace: Workspace) -> LayoutReview:
+def reviewer() -> Callable[[Workspace], LayoutReview]:
     """The session keeps its latest reviews, so a slider is released on one that its frames have already made."""
     kept = st.session_state.setdefault("layout_reviews", lru_cache(_REVIEWS_KEPT)(_review))
-    review: LayoutReview = kept(workspace.scenario, sources.catalog())
-    return review
+    return lambda workspace: kept(workspace.scenario, sources.catalog())
 
 
 def _review(scenario: Scenario, catalog: Catalog) -> LayoutReview:
@@ -49,7 +49,7 @@ def _comparison(workspace: Workspace, best: Scenario) -> Workspace:
 
 def _review_now() -> LayoutReview | None:
     try:
-        return reviewed(state.current())
+        return reviewer()(state.current())
     except InputError:
         return None  # the page says why
 
