@@ -133,6 +133,10 @@ def _modes(table: Table, layout: Layout) -> Labels:
     return reduce(_paired, found)
 
 
+def is_id(value: object) -> bool:
+    return bool(value) and not any(word in str(value).encode(errors="replace") for word in _NO_ID)
+
+
 def ids_of(table: Table, columns: list[str]) -> NDArray[np.bytes_] | None:
     found = None
     for column in columns:

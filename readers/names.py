@@ -68,6 +68,8 @@ def _minutes(words: list[str]) -> set[str]:
 def _field(segments: tuple[str, ...]) -> str:
     for start in range(max(0, len(segments) - 3), len(segments)):
         text = "".join(segments[start:])
+        if {"usage", "response"} & {*segments[start:-1]}:  # these only hold the counters
+            continue
         if (words := _meanings(text)) is None or ({"hit", "miss"} & words and "tok" not in text):
             continue
         if text in ("in", "out", "response", "created", "create", "short", "long", "candidates"):

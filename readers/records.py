@@ -10,6 +10,7 @@ from ..model.audit.log import Role
 from .drafts import ORDER, ROLE, STEP, Drafts
 from .flat import Lists, Row, flatten
 from .formats import COMMON
+from .labelling import is_id
 from .layout import INHERITED, Layout, layout_of
 from .names import understood
 from .printed import printed_records
@@ -31,7 +32,7 @@ class _Shape(NamedTuple):
     layout: Layout
     is_kept: bool
     type_columns: list[str]
-    finish_column: str | None  # for Gemini's chunks without an id; empty if they have no such column
+    finish_column: str | None  # for Gemini's chunks; empty if they have no such column
     inheritable: list[tuple[str, str]]
     messages: list[str]
     is_keyed: bool  # its counters may stand under the name of a model
@@ -58,7 +59,7 @@ class Records:
                 Held(inherited | row, lists, place), column
             ):
                 return True
-        if shape.finish_column is not None:
+        if shape.finish_column is not None and not any(is_id(row[each]) for each in shape.layout.labels.get("id", [])):
             is_last = bool(row.get(shape.finish_column))
             if self.streams.takes_chunk(Held(inherited | row, lists, place), is_last):
                 return True
@@ -109,7 +110,7 @@ class Records:
         texts = {each for each in counters if understood(each).is_lone_word and holds_no_counts(each, [row[each]])}
         layout = layout_of(tuple(row), frozenset(texts), self.origin, self.drafts.options.columns)
         finish_column = None
-        if layout.format.name == "Gemini" and "id" not in layout.labels and any("candidates." in each for each in row):
+        if layout.format.name == "Gemini" and any("candidates." in each for each in row):
             finish_column = next((each for each in row if understood(each).segments[-1] == "finishreason"), "")
         if len(self.shapes) > _MOST_SHAPES:
             self.shapes.clear()

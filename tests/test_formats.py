@@ -574,7 +574,8 @@ SAMPLES = {
             [
                 {
                     "modelVersion": "gemini-3.5-flash",
-                    "candidates": [{"content": {"role": "model"}}],
+                    "responseId": None,
+"candidates": [{"content": {"role": "model"}}],
                     "usageMetadata": {"promptTokenCount": 10_004},
                 },
                 {"modelVersion": "gemini-3.5-flash", "candidates": [{"finishReason": "STOP"}], "usageMetadata": GEMINI},
@@ -607,6 +608,7 @@ SAMPLES = {
                         "usage": {
                             "input_tokens": 10_000,
                             "input_tokens_details": {"cached_tokens": 3000},
+                            "total_tokens": 10_200,
                             "output_tokens": 200,
                         },
                     }
