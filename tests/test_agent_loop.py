@@ -160,4 +160,4 @@ def test_the_page_takes_its_own_inputs_from_the_link():
 def test_a_single_call_is_priced_and_offered_the_example():
     app = open_scenario("agent_loop", **COLD_TASK)
     assert "A task of 1 call costs $0.038, against $0.03 uncached" in page_text(app)
-    assert "A mean task of 65 calls" in page_text(act(app, "loop_example"))
+    assert "A mean task of 65 calls" in page_text(act(app, "example", "open:coding-agent"))

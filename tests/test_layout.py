@@ -158,10 +158,11 @@ def test_a_breakpoint_pays_down_to_the_break_even_traffic(varies, ttl, calls_an_
     even = {"tenants": 50, "tenant_skew": 0.1, "tenant_activity": 1}
     review = reviewed(POLICY.replace(varies=varies), tasks_per_day=100_000, ttl=ttl, **even)
     assert review.limit.most == approx(100_000 / 24 / calls_an_hour, rel=0.025)
+    assert any("pays for up to about" in getattr(part, "text", "") for part in layout.document(review, "day").parts)
 
 
 def test_a_breakpoint_that_one_task_repays_has_no_limit():
-    assert reviewed(POLICY.replace(varies="values"), **AGENT).limit is None
+    assert reviewed(POLICY.replace(varies="values"), **AGENT).limit.most is None
 
 
 def test_estimates_scale_to_the_providers_count():

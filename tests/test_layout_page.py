@@ -6,12 +6,13 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from cachecost.model import Block
+from cachecost.model import Block, estimate
+from cachecost.model.analysis.layout_search import review_layout
 from cachecost.ui import sources
 from cachecost.ui.workspace import Workspace
 from tests.browser import open_page, serve
 from tests.controls import Controls, act, enter
-from tests.helpers import AGENT, open_app, page_text, scenario
+from tests.helpers import AGENT, CATALOG, open_app, page_text, scenario
 from tests.test_layout import POLICY, QUESTION, STAMP
 
 PATIENCE = 60_000
@@ -84,6 +85,7 @@ def test_a_bad_cell_is_marked_and_every_other_edit_is_kept():
     ]
     shown = Controls(app)
     assert [shown.values[f"block{number}.tokens"] for number in (1, 2, 3)] == ["6,5k tokens", "20", "100..400"]
+    assert "Each range is taken at its middle" in page_text(app)
     assert shown.text.count("The last good value is priced") == 1
     assert "last good" not in Controls(type_in(app, "block1.tokens", "6.5k")).text
 
@@ -127,6 +129,19 @@ def test_every_example_layout_is_priced(model):
     for name in sources.LAYOUTS:
         assert "cannot be priced" not in page_text(act(app, "block_example", name, "blocks.example"))
         assert len(prompt(app)) > 1
+
+
+def test_a_workloads_best_layout_costs_what_was_promised():
+    app = act(open_app("layout", **sources.example("whole-product").flat()), "block_example", "timestamp-first")
+    before = app.session_state["session"].workspace
+    promised = review_layout(before.scenario, CATALOG[before.scenario.model]).best
+    assert f"for “{before.workloads[0].name}” alone" in page_text(app)
+    press(app, "Use the best layout")
+    after = app.session_state["session"].workspace
+    assert estimate(after.scenario, CATALOG).cost("month") == promised.cost("month")
+    assert [each.scenario.as_text() for each in after.workloads[1:]] == [
+        each.scenario.as_text() for each in before.workloads[1:]
+    ]
 
 
 def test_editing_in_a_browser(browser):

@@ -26,7 +26,7 @@ class Limit(NamedTuple):
 
     marked: Block
     varying: Block
-    most: int  # 0 if it does not pay even for one
+    most: int | None  # None if no number is too many
 
 
 class LayoutReview(NamedTuple):
@@ -123,7 +123,7 @@ def _steadied(scenario: Scenario, is_chosen: Callable[[Block], bool]) -> Scenari
 
 
 def _limit(current: Estimate) -> Limit | None:
-    """For the last breakpoint behind tenants or values. None if it pays for any number of them."""
+    """For the last breakpoint behind tenants or values."""
     scenario, model, blocks = current.plan.scenario, current.plan.model, current.plan.blocks
     cached = _under_breakpoints(current)
     shared = cached[: next((index for index, block in enumerate(cached) if block.varies == "task"), len(cached))]
@@ -143,5 +143,5 @@ def _limit(current: Estimate) -> Limit | None:
         return estimate_on(marked, model).per_task.cached <= estimate_on(unmarked, model).per_task.cached * (1 + 1e-9)
 
     if pays(MOST_COPIES):
-        return None
+        return Limit(blocks[end], blocks[index], None)
     return Limit(blocks[end], blocks[index], round(crossing(pays, 1, MOST_COPIES, within=0.02)) if pays(1) else 0)

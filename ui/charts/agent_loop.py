@@ -130,7 +130,10 @@ def _cost_spec(lines: tuple[str, ...]) -> Spec:
 @cache
 def _compaction_spec() -> Spec:
     x = alt.X(
-        "x:Q", title="Compact at (prompt tokens)", axis=alt.Axis(format="~s", grid=False), scale=alt.Scale(zero=False)
+        "x:Q",
+        title="Compact at (prompt tokens)",
+        axis=alt.Axis(format="~s", grid=False),
+        scale=alt.Scale(type="log", nice=False),
     )
     y = alt.Y("y:Q", title="$ per task", axis=money_axis())
     layers = [

@@ -12,7 +12,8 @@ from ..figures import amount, counted, in_one_format, money, ordinal, span
 from ..table import Table
 from .assumptions import assumptions
 from .caveats import remarks
-from .phrases import comparable_period, joined, named, per
+from .phrases import comparable_period, joined, per
+from .scope import with_scope
 
 # Published measurements of prefill time, in seconds per token, differ this much.
 _PREFILL_SECONDS = (4e-6, 50e-6)
@@ -27,7 +28,7 @@ def document(loop: Loop, asked: Collection[str] = (), workload: str = "") -> Doc
     """
     result, scenario = loop.result, loop.result.plan.scenario
     is_loop = scenario.history_tokens > 0 and scenario.calls_per_task > 1
-    parts: list[Part] = [_verdict(result, workload)]
+    parts: list[Part] = [with_scope(_verdict(result), scenario, workload)]
     parts += [_compaction(loop), Slot("compact")] if is_loop else [Note(_NO_LOOP), Slot("example")]
     if len(loop.steps) > 1:
         parts.append(Beside([Picture(partial(_chart, loop, name)) for name in ("tokens", "cost")]))
@@ -48,7 +49,7 @@ def _panels(loop: Loop, asked: Collection[str]) -> Iterator[Section]:
     yield Section("The fan-out race", [_race(loop.race, result), Slot("race")], is_folded=not loop.race)
 
 
-def _verdict(result: Estimate, workload: str) -> Verdict:
+def _verdict(result: Estimate) -> Verdict:
     task, calls = result.per_task, result.plan.traffic.task
     subject = f"A mean task of {amount(calls.calls)} calls"
     if calls.has_one_length:
@@ -60,13 +61,9 @@ def _verdict(result: Estimate, workload: str) -> Verdict:
         per(result.cost("call"), "call"): task.calls > 1,
         per(result.cost("month"), "month"): result.plan.scenario.tasks_per_day,
     }
-    detail = (
-        f"That is {said}{f', for {named(workload)} alone' if workload else ''}."
-        if (said := joined(rates, ", and "))
-        else ""
-    )
+    said = joined(rates, ", and ")
     headline = f"{subject} costs {money(task.cached, brief=True)}{against}."
-    return Verdict(headline, detail, is_loss=task.saving < 0, is_neutral=not task.saving)
+    return Verdict(headline, f"That is {said}." if said else "", is_loss=task.saving < 0, is_neutral=not task.saving)
 
 
 def _single_calls(loop: Loop) -> Table:

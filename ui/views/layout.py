@@ -13,6 +13,7 @@ from .assumptions import assumptions, block_tokens
 from .caveats import remarks
 from .layout_verdict import findings, marker, verdict
 from .phrases import comparable_period, named, shortened
+from .scope import with_scope
 
 _MOST_ROWS_ON_SHOW = 8
 
@@ -20,9 +21,7 @@ _MOST_ROWS_ON_SHOW = 8
 def document(review: LayoutReview, period: Period, workload: str = "") -> Document:
     """A page fills the slots `apply` and `editor`. `workload` names the scenario, if it is one of several."""
     period = comparable_period(review.current.plan.scenario, period)
-    answer = verdict(review, period)
-    if workload:
-        answer = answer._replace(detail=f"{answer.detail} All figures are for {named(workload)} alone.")
+    answer = with_scope(verdict(review, period), review.current.plan.scenario, workload)
     tables: list[Part] = [table("Now", review.current, review.current_shares, period)]
     if review.best is not review.current:
         tables.append(table("Best", review.best, review.best_shares, period))
@@ -62,6 +61,8 @@ def _limit(limit: Limit, result: Estimate) -> str:
     noun, present = f"values of {named(limit.varying.name)}", limit.varying.values
     if limit.varying.varies == "tenant":
         noun, present = "tenants", result.plan.scenario.tenants
+    if limit.most is None:
+        return f"{subject} loses nothing, however many {noun} there are."
     if not limit.most:
         return f"{subject} does not pay for any number of {noun}."
     return f"{subject} pays for up to about {amount(rounded(limit.most, 2))} {noun}; you have {present:,}."

@@ -40,7 +40,7 @@ def findings(review: LayoutReview, period: Period) -> list[str]:
     if review.stuck_tools and has_edits:
         saving = per(review.best.cost(period) - review.stuck_tools.result.cost(period), period)
         found.append(
-            f"{named(review.stuck_tools.block.name)} cannot move down, since tool definitions render first. "
+            f"Tool definitions render first, so {named(review.stuck_tools.block.name)} has to stay above the rest. "
             f"Always sending the same tools would save a further {saving}."
         )
     if review.clock and (has_edits or review.stuck_tools):

@@ -120,7 +120,6 @@ _ACTIONS: dict[str, Callable[[str], None]] = {
     "apply": _apply_advice,
     "strategy": _use_strategy,
     "compact": lambda _: loop_controls.compact(),
-    "loop_example": lambda _: loop_controls.use_example(),
     "pin": lambda _: state.update(baseline=state.current().workloads),
     "unpin": lambda _: state.update(Notice("The baseline is gone.", offers_undo=True), baseline=()),
     "revert": _revert,

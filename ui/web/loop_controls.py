@@ -10,13 +10,11 @@ from ...model.analysis.compaction import best_compaction
 from .. import sources
 from ..document import Document
 from ..form import Button, Control
-from ..views.phrases import named
 from ..workspace import View, Workspace
 from . import form, offers, show, state
 from .form import Form
 from .state import Notice
 
-_EXAMPLE = "coding-agent"
 _OWN_INPUTS = {"one_summary": {"compact_tokens"}, "lookback": {"blocks_per_turn", "tool_calls_per_turn"}}
 _PANEL_WIDTH = 380
 
@@ -41,7 +39,7 @@ def slots(workspace: Workspace, loop: Loop, document: Document) -> show.Slots:
     offer = partial(offers.draw, document, "agent-loop")
     buttons = {
         "compact": partial(offer, [] if loop.compaction.best is loop.result else [Button("Apply", "compact")]),
-        "example": partial(offer, [Button("Load the coding agent example", "loop_example")]),
+        "example": partial(offer, [Button("Load the coding agent example", "example", "open:coding-agent")]),
     }
     return buttons | {name: partial(_draw_inputs, controls, name) for name, controls in panels.items()}
 
@@ -60,11 +58,3 @@ def compact() -> None:
     if (best := best_compaction(current).best) is not current:
         state.refused().pop("compact_at", None)
         state.update(Notice("Applied.", offers_undo=True), scenario=best.plan.scenario)
-
-
-def use_example() -> None:
-    example = state.current().with_scenario(sources.preset(_EXAMPLE))
-    if example != state.current():
-        state.change_subject(
-            example, Notice(f"This is the example {named(sources.PRESETS[_EXAMPLE])}.", offers_undo=True)
-        )
