@@ -135,17 +135,22 @@ def first_inputs() -> None:
         usage_input.listing()
 
 
-match usage_input.outcome():
-    case Audit() as found:
-        draw_audit(found)
-    case Question() as question:
-        usage_questions.ask(question, usage_input.held().given)
-        with st.sidebar:
-            more_inputs()
-    case str(problem):
-        show.alert(f"This cannot be audited: {problem}")
-        first_inputs()
-    case None:
-        show.parts([INVITATION])
-        usage_input.sample_button()
-        first_inputs()
+def draw() -> None:
+    """Not at the top level: Streamlit keeps the last page that ran, and its globals would keep the log."""
+    match usage_input.outcome():
+        case Audit() as found:
+            draw_audit(found)
+        case Question() as question:
+            usage_questions.ask(question, usage_input.held().given)
+            with st.sidebar:
+                more_inputs()
+        case str(problem):
+            show.alert(f"This cannot be audited: {problem}")
+            first_inputs()
+        case None:
+            show.parts([INVITATION])
+            usage_input.sample_button()
+            first_inputs()
+
+
+draw()

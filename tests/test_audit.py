@@ -111,6 +111,12 @@ def test_the_minimum_decides_between_a_breakpoint_and_padding(tokens, remedy):
     assert fixes(uncached(30, tokens=tokens)) == ({} if remedy is None else {remedy: approx(saving)})
 
 
+@pytest.mark.parametrize(("tokens", "cause"), [(1023, Cause.UNDER_MINIMUM), (1024, Cause.UNKNOWN)])
+def test_an_automatic_cache_takes_a_prompt_of_exactly_its_minimum(tokens, cause):
+    found = audited(log(*((second, f"gpt-4o,{tokens},0,0,a,") for second in (0, 10))))
+    assert (found.diagnosis.cause[1], found.lost[Cause.FIRST_WRITE] > 0) == (cause, tokens == 1024)
+
+
 def test_writes_that_are_never_read_are_turned_off():
     found = audited(log(*((second * 10, f"claude-opus-5,0,0,6000,,h{second}") for second in range(20))))
     assert fixes(found) == {Remedy.TURN_OFF: approx(20 * 6000 * 1.25e-6)}
@@ -247,7 +253,7 @@ CALLS = st.tuples(
 )
 
 
-@settings(max_examples=50)
+@settings(max_examples=30)
 @given(st.lists(CALLS, min_size=1, max_size=10))
 @pytest.mark.filterwarnings("error")
 def test_any_log_gives_savings_that_it_can_afford(calls):

@@ -2,6 +2,7 @@
 
 import http.client
 import os
+import signal
 import socket
 import sys
 import time
@@ -16,9 +17,10 @@ from websockets.sync.client import connect
 from tests.browser import ROOT, serve
 from tests.helpers import command
 
-# Runs inside the server. It notes temporary files, and notes and stops whatever would leave the machine.
+# Runs inside the server. It notes temporary files, notes and stops whatever would leave the machine, and on a signal
+# counts the sessions whose usage is still in memory.
 WATCHER = """
-import sys, tempfile
+import gc, signal, sys, tempfile
 
 def watch(event, arguments):
     if event in ("socket.connect", "socket.getaddrinfo"):
@@ -34,6 +36,7 @@ def note(text):
 rollover = tempfile.SpooledTemporaryFile.rollover
 tempfile.SpooledTemporaryFile.rollover = lambda file: (note("temporary file"), rollover(file))
 sys.addaudithook(watch)
+signal.signal(signal.SIGUSR1, lambda *_: note(f"held {sum(type(each).__name__ == 'Held' for each in gc.get_objects())}"))
 """
 
 
@@ -49,7 +52,7 @@ def server(request, tmp_path_factory):
         patch.setenv("STREAMLIT_SERVER_ENABLE_XSRF_PROTECTION", "false")  # so that a test can upload without a page
         launcher = [sys.executable, ROOT / "cli.py", "--host", "127.0.0.1"] if request.param == "cachecost" else None
         with serve(command=launcher) as running:
-            yield urlsplit(running.url).port, seen
+            yield urlsplit(running.url).port, seen, running.pid
 
 
 def ask(port, method, path, body=None, **headers):
@@ -66,7 +69,7 @@ def tab(port, host="localhost", origin=None):
 
 
 def test_only_local_names_are_answered_and_nothing_is_looked_up(server):
-    port, seen = server
+    port, seen, _ = server
     for headers in ({"origin": "http://other.example"}, {"host": "other.example"}):  # before any visitor has come
         with pytest.raises(InvalidStatus), tab(port, **headers):
             pass
@@ -76,27 +79,35 @@ def test_only_local_names_are_answered_and_nothing_is_looked_up(server):
 
 
 def test_an_upload_stays_off_the_disk_and_an_idle_server_drops_it(server):
-    port, seen = server
+    port, seen, pid = server
 
     def is_held():
         return "UploadedFileManager" in ask(port, "GET", "/_stcore/metrics?families=cache_memory_bytes")[1]
 
+    def logs_in_memory():
+        asked = seen.read_text()
+        os.kill(pid, signal.SIGUSR1)
+        while seen.read_text() == asked:
+            time.sleep(0.05)
+        return int(seen.read_text().split()[-1])
+
     with tab(port) as open_tab:
         request = BackMsg()
-        request.rerun_script.SetInParent()
+        request.rerun_script.page_name = "usage"
         open_tab.send(request.SerializeToString())
-        session = None
-        while not session:
-            session = ForwardMsg.FromString(open_tab.recv(timeout=60)).new_session.initialize.session_id
+        session, message = None, ForwardMsg()
+        while not message.HasField("script_finished") or message.script_finished != ForwardMsg.FINISHED_SUCCESSFULLY:
+            message = ForwardMsg.FromString(open_tab.recv(timeout=60))
+            session = session or message.new_session.initialize.session_id
         form = b'--cut\r\nContent-Disposition: form-data; name="f"; filename="f"\r\n\r\n%b\r\n--cut--\r\n'
         path, kind = f"/_stcore/upload_file/{session}/1", "multipart/form-data; boundary=cut"
         assert ask(port, "PUT", path, form % bytes(3_000_000), Content_Type=kind)[0] == 204
-        assert is_held()
+        assert (is_held(), logs_in_memory()) == (True, 1)
     for _ in range(100):
         if not is_held():
             break
         time.sleep(0.2)
-    assert not is_held()
+    assert (is_held(), logs_in_memory()) == (False, 0)
     assert "temporary file" not in seen.read_text()
 
 

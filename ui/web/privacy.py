@@ -21,6 +21,7 @@ from starlette.middleware import Middleware
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import cli_util, config, net_util, runtime
+from streamlit.runtime.state import SessionState
 from streamlit.web.server import server_util
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
@@ -84,6 +85,9 @@ def _end_expired(sessions: Any) -> set[str]:
         expired = dict(sessions._session_storage._cache.expire())
     for info in expired.values():
         info.session.shutdown()
+        # A loop variable of Streamlit's keeps the last session alive, so it is emptied: its state, and what was typed.
+        info.session._session_state = SessionState()
+        info.session._client_state.Clear()
     return set(expired)
 
 
