@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import lru_cache
+from unicodedata import normalize
 
 import numpy as np
 
@@ -26,7 +27,7 @@ MOST_TOKENS = 1e13
 
 def dollars(text: str, decimal_comma: bool = False) -> float:
     """NaN if the cell is empty. The last point or comma is the decimal one, unless it groups thousands: $1,234."""
-    text = re.sub(r"[\s'’$]|usd|us", "", text.lower()).replace("−", "-")
+    text = re.sub(r"[\s'’$]|usd|us", "", normalize("NFKC", text).lower()).replace("−", "-")
     if text in _NOTHING:
         return math.nan
     if text.startswith("(") or text.endswith("-"):
@@ -54,7 +55,7 @@ def count(text: str, has_decimals: bool = False) -> float:
     """
     if text.isdecimal() and len(text) < 14:
         return int(text)
-    text = re.sub(r"[\s'’]", "", text)
+    text = re.sub(r"[\s'’]", "", normalize("NFKC", text))
     if has_decimals:
         text = re.sub("[.,]000$", "", text)
     value = int(re.sub("[.,]", "", text)) if _GROUPED.fullmatch(text) else dollars(text)

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from ..model.audit.log import Role
-from .drafts import ROLE
 from .flat import Lists, Row, flatten
 from .records import Records
+from .table import ROLE
 
 FORMAT = "Claude Code"
 _LONGEST_WAIT = 600  # seconds from a request to its first block

@@ -9,8 +9,10 @@ from typing import Any
 _WINDOW = 4_000_000  # characters. A list or object that does not fit is entered, and its members are read one by one
 _LONGEST_TEXT = 64_000_000
 _DEEPEST = 12
+_MOST_FAULTS = 100
 _ITEMS_AT_ONCE = 500
 _SPACE = re.compile(r"[\s,]*+(?:```\w*\s*)*")
+_PROSE = re.compile(r"(?:(?![Tt]oken)[^{\[\n]){1,500}(\n|\Z)")
 _decode = json.JSONDecoder().raw_decode
 
 
@@ -26,9 +28,26 @@ class Document:
         self.text, self.position, self.first_line, self.first_column = "", 0, first_line, 1
 
     def values(self) -> Iterator[Any]:
-        """A list at the top may come as several lists. Raises `Broken` after all that could be read."""
-        while self._next_character():
-            yield from self._pieces(0)
+        """A list at the top may come as several lists. Each fault comes as a `Broken`, after what stood before it."""
+        faults = 0
+        while self._next_character() and faults < _MOST_FAULTS:
+            if prose := _PROSE.match(self.text, self.position):
+                self.position = prose.end()
+                continue
+            try:
+                yield from self._pieces(0)
+            except Broken as fault:
+                yield fault
+                faults += 1
+                self._skip_to_next_record()
+
+    def _skip_to_next_record(self) -> None:
+        while (found := self.text.find("\n{", self.position + 1)) < 0:
+            self.position = max(self.position, len(self.text) - 2)
+            if not self._fill(3):
+                self.position = len(self.text)
+                return
+        self.position = found
 
     def _pieces(self, depth: int) -> Iterator[Any]:
         """The value here, whole if it fits; otherwise values of the same form, each with some of its items."""

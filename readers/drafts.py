@@ -1,6 +1,5 @@
 """One file's tables as rows of a log, but for what only the whole file can tell."""
 
-import math
 import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -11,16 +10,15 @@ from numpy.typing import NDArray
 from ..model import InputError
 from ..model.audit.log import MOST_CALLS, Floats, Mask, Role, constant
 from ..model.audit.reading import Reading, Taken
-from . import labelling, questions
+from . import extras, labelling, questions
 from .batch import SOURCE, SPAN, Batch, joined, mixed, same_label
 from .counting import Counts, counted
 from .formats import Cached
-from .layout import INHERITED, Layout, layout_of
+from .layout import CSV, INHERITED, Layout, layout_of
 from .names import CACHE, OUTPUT, understood
 from .options import ReadOptions
-from .table import Table
+from .table import ORDER, STEP, Table
 
-ROLE, STEP, ORDER = " role", " step", " order"  # columns that a reader may add
 _MOST_IGNORED = 60
 
 
@@ -147,7 +145,9 @@ class Drafts:
         self, table: Table, layout: Layout, counts: Counts, is_wanted: Mask, arrays: dict[str, NDArray[Any]]
     ) -> Mask:
         """Gives the rows that hold usage."""
-        if unknown := [column for column, rows in counts.unexplained.items() if (rows & is_wanted).any()]:
+        is_sound = is_wanted.copy()
+        is_sound[list(table.problems)] = False
+        if unknown := [column for column, rows in counts.unexplained.items() if (rows & is_sound).any()]:
             self.reading.questions = self.reading.questions or [
                 questions.about_counters(self.name, unknown, _shown(table), layout.used)
             ]
@@ -156,7 +156,7 @@ class Drafts:
         is_usage: Mask = is_wanted & (prompt + counts.output > 0 if "span" in layout.labels else counts.is_given)
         tokens = {"fresh": counts.input, "read": counts.read, "write": counts.write, "write_long": counts.write_long}
         tokens["output"] = counts.output
-        arrays |= tokens | _sums(table, layout) | _charges(table, layout)
+        arrays |= tokens | extras.sums(table, layout) | extras.charges(table, layout)
         if (is_hit := table.holds(layout.conditions["gateway_hit"])).any():
             arrays |= {name: np.where(is_hit, 0, column) for name, column in tokens.items()}
             arrays["role"] = np.where(is_hit, Role.GATEWAY_HIT, arrays.get("role", 0.0))
@@ -184,7 +184,7 @@ class Drafts:
         self.reading.formats[layout.format.name] += records
         self.reading.taken.setdefault(layout.format.name, Taken()).add(Taken(used, ignored))
         gap = f"Output, since {self.name} has no output_tokens column."
-        if table.origin == "csv" and OUTPUT not in used.values() and gap not in self.reading.gaps:
+        if table.origin == CSV and OUTPUT not in used.values() and gap not in self.reading.gaps:
             self.reading.gaps.append(gap)
 
 
@@ -199,45 +199,3 @@ def _with_lines_added(example: str, name: str, lines: int) -> str:
 
 def _shown(table: Table) -> list[str]:
     return [column for column in table.columns if not column.startswith((" ", INHERITED))]
-
-
-def _sums(table: Table, layout: Layout) -> dict[str, Floats]:
-    """A row with a count of requests is their sum."""
-    if ROLE in table.columns:
-        return {"role": table.counts(ROLE)}
-    if not (layout.format.sums or layout.conditions["sum"] or "requests" in layout.labels):
-        return {}
-    requests = np.full(table.size, np.nan)
-    for column in layout.labels.get("requests", [])[:1]:
-        requests = table.counts(column, is_strict=False)
-    is_sum = table.holds(layout.conditions["sum"]) | layout.format.sums
-    if (requests > 1).any():
-        is_sum |= requests >= 0
-    found = {"role": np.where(is_sum, float(Role.BUCKET), Role.CALL), "requests": np.where(is_sum, requests, np.nan)}
-    for column in layout.labels.get("band", [])[:1] if layout.format.sums else []:
-        found["tier_tokens"] = table.parsed(column, _band_start, "")
-    return found
-
-
-def _band_start(label: str) -> float:
-    """The shortest prompt in a band such as `≤ 200k`, `200k - 1M` or `> 100k`."""
-    sizes = re.findall(r"(\d+)\s*([km]?)", label.lower())
-    if not sizes:
-        return math.nan
-    if len(sizes) == 1 and not re.search("[>≥+]", label):
-        return 0
-    return int(sizes[0][0][:9]) * {"": 1, "k": 1e3, "m": 1e6}[sizes[0][1]] + 1
-
-
-def _charges(table: Table, layout: Layout) -> dict[str, Floats]:
-    """A gateway's own charge says nothing where the call went on the user's own key."""
-    found = {}
-    if "searches" in layout.labels:
-        found["searches"] = np.fmax(table.counts(layout.labels["searches"][0]), 0)
-    is_own = np.zeros(table.size, np.bool_)
-    for column in layout.labels.get("own_key", [])[:1]:
-        is_own = table.holds({column: ["true"]}) | (table.dollars(column, is_strict=False) > 0)
-    for label, name in (("cost", "reported_cost"), ("cache_effect", "cache_effect")):
-        for column in layout.labels.get(label, [])[:1]:
-            found[name] = np.where(is_own, np.nan, table.dollars(column, is_strict="cache_effect" in layout.labels))
-    return found

@@ -8,18 +8,23 @@ from typing import Any
 import msgspec
 
 from .formats import COMMON
+from .printed import printed_records
 
 Row = dict[str, Any]
 Lists = dict[str, list[Any]]
 
 _CONTENT, _EMBEDDED = frozenset(COMMON.content), frozenset(COMMON.embedded)
 _ONE_IN_PIECES = ("outputBodyJson", "candidates", "references")  # lists whose items all describe their holder
+_MANY_KEYS = 100
 _MOST_ATTRIBUTE_NAMES = 5000
 _NUMBERED = re.compile(r"\.\d+(\.|$)")
 
 
 def flatten(record: dict[Any, Any], path: str, row: Row, lists: Lists) -> None:
     """Fills `row`, and `lists` with the lists that may hold further records."""
+    if len(record) > _MANY_KEYS and all(type(value) is dict for value in record.values()):
+        lists[path] = list(record.values())  # records by their ids
+        return
     for key, value in record.items():
         kind = type(value)
         if kind is str:
@@ -38,8 +43,7 @@ def flatten(record: dict[Any, Any], path: str, row: Row, lists: Lists) -> None:
 def _embedded(text: str) -> dict[str, Any] | None:
     with suppress(ValueError):
         return msgspec.json.decode(text, type=dict[str, Any])
-    from .printed import printed_records  # a data frame writes its dicts as Python prints them
-
+    # A data frame writes its dicts as Python prints them.
     return next(iter(printed_records(text)), None) if text.startswith("{'") else None
 
 

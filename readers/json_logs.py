@@ -21,6 +21,7 @@ MOST_VALUES = 4_000_000  # in one line
 MOST_IDLE = 300_000  # lines or records, before any usage has been found
 MOST_UNREADABLE = 10_000  # likewise
 _BYTES_AT_ONCE = 16_000_000  # rows hold on to their text until they are made into a table
+_LONGEST_PRINTED = 4_000_000
 _NOT_A_RECORD = re.compile(rb"\s*(event:|data:\s*\[DONE\]|:|#|//|```|$)")
 _MAY_MATTER = re.compile(rb"[{}]|tok|usage|model|cach|input|output", re.IGNORECASE)
 _FAULTS = (ValueError, RecursionError, TypeError, OverflowError, KeyError, AttributeError)
@@ -46,12 +47,12 @@ class JsonLog:
             self._between_blocks()
 
     def read_document(self, chunks: Iterable[bytes], first_line: int) -> None:
-        try:
-            for value in Document(chunks, first_line).values():
+        for value in Document(chunks, first_line).values():
+            if isinstance(value, Broken):
+                self.drafts.reading.cannot_read(f"{self.drafts.where(value.line)}, column {value.column:,}", value)
+            else:
                 self.read_value(value, 0)
-                self._between_blocks()
-        except Broken as error:
-            self.drafts.reading.cannot_read(f"{self.drafts.where(error.line)}, column {error.column:,}", error)
+            self._between_blocks()
 
     def read_value(self, value: Any, place: int) -> None:
         for record in value if isinstance(value, list) else [value]:
@@ -119,6 +120,8 @@ class JsonLog:
             if _NOT_A_RECORD.match(text):
                 return self._take(self.printed.finish())
             text = text.removeprefix(b"data:")
+        if self.claude_code.is_session_file and self._read_as_claude_code(text, number):
+            return None
         check_values(text, self.drafts.name, MOST_VALUES)
         fault = ""
         if text.lstrip()[:1] in (b"{", b"["):
@@ -133,6 +136,8 @@ class JsonLog:
         if self.printed.is_open:
             self._take(self.printed.finish())
         self.fault = fault
+        if len(text) > _LONGEST_PRINTED:
+            return self._unreadable(number, fault or "it is too long for a line that is not JSON")
         if _MAY_MATTER.search(text) or text.rstrip().endswith((b"(", b"[")):
             return self._take(self.printed.feed(text.decode(errors="replace"), number))
         self.drafts.reading.without_usage += 1

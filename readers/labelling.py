@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..model.audit.log import ROUTE, TENANT, Floats, Labels, Mask
+from ..model.audit.log import ROUTE, TENANT, Floats, Labels, Mask, day_of
 from ..model.scenario.inputs import quoted
 from . import batch, cells
 from .batch import Hashes, hashed, mixed, same_label
@@ -17,9 +17,9 @@ from .names import understood
 from .table import Table, parse_each, text_of, where
 
 MOST_ATTRIBUTES = 24
-_LONGEST_LABEL = 120
+_LONGEST_LABEL = 160
 _FEW_VALUES = 1000
-_MODES = ("batch", "flex", "fast", "priority", "ultrafast")
+_MODES = ("batch", "flex", "fast", "priority", "ultrafast", "offpeak")
 _CLOCK = re.compile(r"\d\d?:\d\d")
 _NO_ID = (b"REDACTED", b"redacted", b"scrubbed", b"SCRUBBED", b"FILTERED", b"filtered", b"laceholder")
 _RESPONSE_IDS = (b"msg_", b"chatcmpl", b"resp_", b"gen-")
@@ -67,7 +67,10 @@ def _with_date(table: Table, layout: Layout, column: str) -> Labels:
     texts = table.labels(column)
     if "date" not in layout.labels or not any(map(_CLOCK.match, texts.names[:50])):
         return texts
-    return _paired(table.labels(layout.labels["date"][0]), texts)
+    codes, dates = table.labels(layout.labels["date"][0])
+    # A spreadsheet may give the date as its number of days.
+    dates = [str(day_of(cells.seconds(date))) if re.fullmatch(r"[4-6]\d{4}", date) else date for date in dates]
+    return _paired(Labels(codes, dates), texts)
 
 
 def _written_times(texts: Labels, day_first: bool | None) -> tuple[Times, Mask]:
@@ -108,10 +111,16 @@ def own_labels(table: Table, layout: Layout) -> dict[str, Labels]:
     found = {batch.MODEL: models, batch.MODES: _modes(table, layout)}
     for label, name in _NAMES.items():
         if label in layout.labels:
-            found[name] = first_given(table, layout.labels[label])
+            given = first_given(table, layout.labels[label])
+            if label in ("task", "prefix_hash") or _are_short(given):  # `user` may hold what the user said
+                found[name] = given
     if "trace" in layout.labels and not (batch.TASK in found and all(found[batch.TASK].names)):
         found[batch.TRACE] = first_given(table, layout.labels["trace"])
     return found
+
+
+def _are_short(labels: Labels) -> bool:
+    return max(map(len, labels.names)) <= _LONGEST_LABEL
 
 
 def mode_of(tier: str) -> str:
@@ -128,6 +137,9 @@ def _modes(table: Table, layout: Layout) -> Labels:
         )
         if any(modes):
             found.append(Labels(codes, modes))
+    if "completion_window" in layout.labels:  # discounted by an amount that the catalog does not have
+        codes, names = table.labels(layout.labels["completion_window"][0])
+        found.append(Labels(codes, [f"{name}-window" if name in ("2h", "8h") else "" for name in names]))
     if layout.conditions["batch"]:
         found.append(Labels(table.holds(layout.conditions["batch"]).astype(np.uint8), ["", "batch"]))
     return reduce(_paired, found)
@@ -190,7 +202,7 @@ class Attributes:
         for column in sorted(table.columns, key=lambda column: -column.startswith("parent.")):
             name = _WRAPPERS.sub("", column).strip()
             is_wanted = name and f".{name.lower()}".endswith(self.wanted) and used.get(column) not in ("time", "model")
-            if is_wanted or used.get(column) in (TENANT, ROUTE):
+            if is_wanted or (used.get(column) in (TENANT, ROUTE) and _are_short(table.labels(column))):
                 found[name] = table.labels(column)
             elif column not in used and name not in self.unfit and self._is_fit(table, column, name):
                 self.kept.add(name)
@@ -208,7 +220,7 @@ class Attributes:
                 return False
         values = table.labels(column).names
         is_unique = len(values) > max(_FEW_VALUES, table.size / 2)
-        if is_unique or max(map(len, values)) > _LONGEST_LABEL or re.fullmatch(r"-?\d+[.,]\d{3,}", values[0]):
+        if is_unique or not _are_short(table.labels(column)) or re.fullmatch(r"-?\d+[.,]\d{3,}", values[0]):
             self.unfit.add(name)
             self.kept.discard(name)
         return name not in self.unfit

@@ -29,7 +29,7 @@ LONGEST_LINE = 64_000_000
 MOST_EXPANSION = 300
 _CHUNK = 1 << 18  # small enough to stay in the processor's cache
 _JSON_LINE = re.compile(rb'^[ \t]*(data:\s*)?(\{\s*("|$)|\[\s*([{\[]|$))', re.MULTILINE)
-_PRINTED = re.compile(rb"[{(=]|\x00")
+_PRINTED = re.compile(rb"[{(=\[\x00]|\d:\d\d|INFO|DEBUG")
 _ARCHIVES = {b"PK\x03\x04": "a spreadsheet or zip file", b"PAR1": "a Parquet file", b"SQLi": "an SQLite database"}
 
 Progress = Callable[[int], None]  # is told how many more bytes have been read

@@ -11,13 +11,14 @@ import msgspec
 from .names import understood
 
 _DEEPEST = 100
-_STRING = r""""(?:[^"\\]|\\.)*+"|(?<![\w'])b?'(?:[^'\\]|\\.)*+'"""
+_STRING = r"""(?<!\\)"(?:[^"\\]|\\.)*+"|(?<![\w'\\])b?'(?:[^'\\]|\\.)*+'"""
 _TIME = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d:?\d\d)?"
 _TOKEN = re.compile(
     rf"""(?P<long>\"\"\")
     | (?P<time>{_TIME})
     | (?P<key>{_STRING}|[A-Za-z_][\w.-]*+)\s*(?:=>|[:=])
     | (?P<string>{_STRING})
+    | (?P<unclosed>(?<![\w\\])")
     | <[\w.]+:\ (?P<enum>[^<>]*)>
     | (?P<opener>(?:[A-Za-z_][\w.]*+)?[({{]|[A-Z][a-z]\w*+\ \{{|\[)
     | (?P<closer>[)\]}}])
@@ -44,6 +45,9 @@ class _Bracket:
 
     def put(self, value: Any) -> None:
         if self.key is None:
+            last = next(reversed(self.pairs), "") if self.opener and type(value) is int else ""
+            if type(self.pairs.get(last)) is int:  # 12 345 is one number
+                self.pairs[last] = f"{self.pairs[last]} {value:03}"
             self.items.append(value)
         else:
             self.pairs[self.key], self.key = value, None
@@ -102,7 +106,7 @@ class Printed:
         self.brackets, self.held, self.in_long_string, self.time = [_Bracket()], None, False, ""
 
     def _scan(self, line: str) -> Iterator[Found]:
-        position = 0
+        position, may_end_in_json = 0, True
         while True:
             if self.in_long_string:
                 if (position := line.find('"""', position) + 3) < 3:
@@ -115,9 +119,15 @@ class Printed:
             text = token[kind]
             if kind == "long":
                 self.in_long_string = True
+            elif kind == "unclosed":
+                if len(self.brackets) > 1:
+                    return  # cut inside a string, whose brackets mean nothing
             elif kind == "opener":
-                if text == "{" and len(self.brackets) == 1 and (whole := _json(line[token.start() :])) is not None:
-                    return inner.put(whole)
+                if text == "{" and may_end_in_json and len(self.brackets) == 1:
+                    if (whole := _json(line[token.start() :])) is not None:  # ten times quicker
+                        inner.put(whole)
+                        return
+                    may_end_in_json = False
                 if len(self.brackets) > _DEEPEST:
                     return
                 self.brackets.append(_Bracket(text))

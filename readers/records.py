@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..model.audit.log import Role
-from .drafts import ORDER, ROLE, STEP, Drafts
+from .drafts import Drafts
 from .flat import Lists, Row, flatten
 from .formats import COMMON
 from .labelling import is_id
@@ -15,10 +15,11 @@ from .layout import INHERITED, Layout, layout_of
 from .names import understood
 from .printed import printed_records
 from .streams import ANTHROPIC_EVENTS, Held, Streams
-from .table import Table, holds_no_counts
+from .table import ORDER, ROLE, STEP, Table, holds_no_counts
 
 _ROWS_AT_ONCE = 4000
-_MOST_SHAPES = 5000
+_MOST_SHAPES = 2000
+_MOST_KEYS = 5000
 _CONTAINERS = frozenset(COMMON.containers)
 _NOT_RECORDS = re.compile(r"(^|\.)(input|output|outputs|request|usage|usageMetadata|usage_metadata)(\.|$)")
 _MODEL_OR_NUMBER = re.compile(r"\d+|[\w./:@-]*[a-z][\w.]*-[\w./:@-]*\d[\w./:@-]*", re.IGNORECASE)
@@ -106,6 +107,8 @@ class Records:
         self.streams.ended.clear()
 
     def _new_shape(self, row: Row) -> _Shape:
+        if len(row) > _MOST_KEYS:
+            raise ValueError(f"it has more than {_MOST_KEYS:,} keys")
         counters = [column for column in row if understood(column).is_counter]
         texts = {each for each in counters if understood(each).is_lone_word and holds_no_counts(each, [row[each]])}
         layout = layout_of(tuple(row), frozenset(texts), self.origin, self.drafts.options.columns)

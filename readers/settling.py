@@ -15,8 +15,9 @@ from ..model.scenario.inputs import quoted
 from . import questions
 from .batch import MODEL, SOURCE, Batch, joined, mixed
 from .counting import Sign
-from .drafts import ORDER, Draft, Drafts, Rule
+from .drafts import Draft, Drafts, Rule
 from .formats import Cached
+from .table import ORDER
 
 _FAMILY = re.compile(r"claude|gpt|gemini|deepseek|grok|qwen|kimi|glm|mistral|nova|llama|minimax")
 _MANY_CONTRADICTIONS = 3

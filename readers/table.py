@@ -17,6 +17,7 @@ from . import cells
 from .batch import id_array, same_label
 from .names import understood
 
+ROLE, STEP, ORDER = " role", " step", " order"  # columns that a reader may add
 _SAMPLE = 50
 _NUMBER_TYPES = {int, float, NoneType}
 _NUMERIC = re.compile(r"[\d\s.,'’eE+]*\d")

@@ -575,7 +575,7 @@ SAMPLES = {
                 {
                     "modelVersion": "gemini-3.5-flash",
                     "responseId": None,
-"candidates": [{"content": {"role": "model"}}],
+                    "candidates": [{"content": {"role": "model"}}],
                     "usageMetadata": {"promptTokenCount": 10_004},
                 },
                 {"modelVersion": "gemini-3.5-flash", "candidates": [{"finishReason": "STOP"}], "usageMetadata": GEMINI},
@@ -830,6 +830,18 @@ def test_a_cut_file_keeps_its_whole_records(text):
     for data in (cut, gzip.compress(cut.encode())[:-8]):
         log = read(data)
         assert (len(log.kind), log.columns.read.sum(), log.reading.is_partial) == (200, 600_000, True)
+
+
+def test_a_faulty_record_among_pasted_ones_loses_no_other():
+    first, second, third = (json.dumps(record, indent=2) for record in RECORDS[:3])
+    assert calls(read(f"Here they are\n```json\n{first}\n```\nand\n{third}\nThanks")) == [CALL, CALL]
+    log = read(f"{first}\n{second.replace('3000', '30x0')}\n{third}")
+    assert (log.ids.tolist(), log.reading.unreadable) == ([b"msg_0", b"msg_2"], 1)
+
+
+def test_a_discount_that_the_catalog_lacks_is_not_priced_at_list():
+    found = audited("model,input_tokens,num_model_requests,completion_window\ngpt-5.4,1000,2,8h\ngpt-5.4,1000,2,")
+    assert (found.billed, dict(found.unpriced)) == (approx(0.0025), {"gpt-5.4 (8h-window)": 1})
 
 
 def test_half_a_row_of_a_cut_gzip_is_not_priced():

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..scenario.inputs import InputError, quoted
 from ..scenario.units import DAY
-from .reading import Reading as Reading
+from .reading import Reading
 
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]

@@ -42,7 +42,7 @@ parts: >-
 labels:
   time: [t_request, time, timestamp, created_at, created, create_time, datetime, request_time, start_time, started_at,
     starting_at, request_created_at, processed_at, usage_date_utc, ts, event_time, date_time_utc, date, day, hour,
-    bucket_start, period_start, logged_at, asctime]
+    bucket_start, period_start, start_time_unix_nano, logged_at, asctime]
   date: [date, day]
   answered: [t_first, completion_start_time]
   model: [model, model_version, model_permaslug, model_id, model_name, response_model, request_model, ls_model_name,
@@ -53,9 +53,9 @@ labels:
   tenant: [tenant, tenant_id, tenant_name, customer, customer_id, customer_name, team_alias, team_id, team, org, org_id,
     organization, end_user, enduser.id, user_id, user, workspace, workspace_id, project_id]
   route: [route, http.route, endpoint, feature, use_case, workflow, ai.telemetry.functionId]
-  service_tier: [service_tier, service_tier.type, traffic_type, mode, usage_type, variant, response.service_tier,
-    openai.response.service_tier]
+  service_tier: [service_tier, service_tier.type, traffic_type, response.service_tier, openai.response.service_tier]
   speed: [speed]
+  completion_window: [completion_window]
   geo: [inference_geo]
   ttl: [ttl, cache_ttl]
   band: [context_window]

@@ -4,6 +4,8 @@
   input: [usage_input_tokens_no_cache]
   cached: apart
   sums: true
+  labels:
+    service_tier: [usage_type, service_tier]
 
 - name: Anthropic Usage API
   input: [uncached_input_tokens]

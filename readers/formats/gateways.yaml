@@ -4,6 +4,7 @@
   cached: usually inside
   surplus_is_output: true
   gateway_hit_if: {/cache_hit: ["true", "t", "1"]}  # its own cache of responses, not the provider's of prompts
+  skip_if: {/status: [failure]}
   batch_if: {call_type: [aretrieve_batch, retrieve_batch]}
   labels:
     time: [/startTime, /date]
@@ -54,6 +55,7 @@
   cached: inside
   model_prefix: openrouter/
   labels:
+    service_tier: [variant]
     cost: [cost_total]
     cache_effect: [cost_cache]
     own_key: [byok_usage_inference]

@@ -5,21 +5,26 @@
   beside: [cache_read]
   found_in: csv
   cached: usually apart
+  labels: &plain
+    service_tier: [service_tier, mode]
 - name: Plain CSV
   input: [/input_tokens]
   beside: [cached_tokens]
   found_in: csv
   cached: usually inside
+  labels: *plain
 - name: Plain CSV
   input: [/input_tokens]
   beside: [cache_write, cache_write_5m, cache_write_30m, cache_write_1h, cache_write_12h]
   not_beside: [cache_read_tokens, read_tokens, read, cached, cached_input_tokens]
   found_in: csv
   cached: usually apart
+  labels: *plain
 
 - name: CSV
   input: ["*"]
   found_in: csv
+  labels: *plain
 - name: JSON
   input: ["*"]
 

@@ -8,7 +8,7 @@
     reasoning_tokens: [usageDetails.output_reasoning, usageDetails.output_reasoning_tokens]
   ignore: provided
   reasoning_is_extra: true
-  only_if: &generation {/type: [generation, embedding]}
+  only_if: &generation {/type: [generation, embedding, generation-create, generation-update]}
   labels: &langfuse
     time: [start_time, timestamp]
     model: [model, provided_model_name]

@@ -1,0 +1,52 @@
+"""What a row says besides its tokens: that it is a sum of calls, its searches, and what a gateway charged."""
+
+import math
+import re
+
+import numpy as np
+
+from ..model.audit.log import Floats, Role
+from .layout import Layout
+from .table import ROLE, Table
+
+
+def sums(table: Table, layout: Layout) -> dict[str, Floats]:
+    """A row with a count of requests is their sum."""
+    if ROLE in table.columns:
+        return {"role": table.counts(ROLE)}
+    if not (layout.format.sums or layout.conditions["sum"] or "requests" in layout.labels):
+        return {}
+    requests = np.full(table.size, np.nan)
+    for column in layout.labels.get("requests", [])[:1]:
+        requests = table.counts(column, is_strict=False)
+    is_sum = table.holds(layout.conditions["sum"]) | layout.format.sums
+    if (requests > 1).any():
+        is_sum |= requests >= 0
+    found = {"role": np.where(is_sum, float(Role.BUCKET), Role.CALL), "requests": np.where(is_sum, requests, np.nan)}
+    for column in layout.labels.get("band", [])[:1] if layout.format.sums else []:
+        found["tier_tokens"] = table.parsed(column, _band_start, "")
+    return found
+
+
+def _band_start(label: str) -> float:
+    """The shortest prompt in a band such as `≤ 200k`, `200k - 1M` or `> 100k`."""
+    sizes = re.findall(r"(\d+)\s*([km]?)", label.lower())
+    if not sizes:
+        return math.nan
+    if len(sizes) == 1 and not re.search("[>≥+]", label):
+        return 0
+    return int(sizes[0][0][:9]) * {"": 1, "k": 1e3, "m": 1e6}[sizes[0][1]] + 1
+
+
+def charges(table: Table, layout: Layout) -> dict[str, Floats]:
+    """A gateway's own charge says nothing where the call went on the user's own key."""
+    found = {}
+    if "searches" in layout.labels:
+        found["searches"] = np.fmax(table.counts(layout.labels["searches"][0]), 0)
+    is_own = np.zeros(table.size, np.bool_)
+    for column in layout.labels.get("own_key", [])[:1]:
+        is_own = table.holds({column: ["true"]}) | (table.dollars(column, is_strict=False) > 0)
+    for label, name in (("cost", "reported_cost"), ("cache_effect", "cache_effect")):
+        for column in layout.labels.get(label, [])[:1]:
+            found[name] = np.where(is_own, np.nan, table.dollars(column, is_strict="cache_effect" in layout.labels))
+    return found
