@@ -173,6 +173,7 @@ def swipe(page, start, across=0, down=0):
 
 def test_on_a_phone_a_swipe_scrolls_and_a_slide_sets_with_the_verdict_in_view(browser, server):
     page = opened(browser, server.url + AGENT, width=390, height=844, has_touch=True, is_mobile=True)
+    expect(box(page, "prefix_tokens")).to_be_hidden()
     page.get_by_role("button", name="Inputs").tap()
     prefix = page.locator(".cc-slider[data-name=prefix_tokens]")
     prefix.tap(trial=True)

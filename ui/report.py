@@ -15,7 +15,7 @@ from .views.phrases import named
 from .workspace import Workspace
 
 _SECONDS_FOR_A_LIVE_FRAME = 0.012
-_SECONDS_FOR_ALL_STOPS = 1.5
+_SECONDS_FOR_ALL_STOPS = 2.5
 _FEWEST_STOPS, _MOST_STOPS = 5, 30
 
 

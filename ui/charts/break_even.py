@@ -60,14 +60,20 @@ def break_even_chart(found: Review, period: Period) -> Chart:
     )
 
     title = _GAP_TITLES.get(curves.varied, AXES[curves.axis])
-    if curves.axis == "hit_rate" and len(result.working.hits) > 1:
-        title = "Reuse (share of reusable tokens that are read)"
+    if curves.axis == "hit_rate":
+        title = hit_axis_name(found)
     ttls = list(result.plan.model.ttls)
     tints = (palette.FRESH, *(palette.ttl_colour(ttls.index(line.result.plan.ttl.name)) for line in curves.lines))
     said = "; ".join(row["text"] for row in crossings) or "The lines do not cross"
     return Chart(
         _spec(curves.axis, title, period, tuple(series), tints), rows + labels, f"Bill by {title.lower()}. {said}."
     )
+
+
+def hit_axis_name(found: Review) -> str:
+    """With several breakpoints a call can hit in part, and the axis counts tokens."""
+    is_partial = len(found.result.working.hits) > 1
+    return "Reuse (share of reusable tokens that are read)" if is_partial else AXES["hit_rate"]
 
 
 def _series(result: Estimate) -> str:
@@ -192,4 +198,4 @@ def _spec(axis: Axis, title: str, period: Period, names: tuple[str, ...], tints:
         label("now", fontWeight="bold", **beside).encode(x, y=top),
         rows_of("hover").mark_rule(strokeWidth=28, opacity=0).encode(x, tooltip=tooltip),
     ]
-    return finish(alt.layer(*layers), 310)
+    return finish(alt.layer(*layers), 330)

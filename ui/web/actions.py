@@ -61,7 +61,7 @@ def _use_example(choice: str) -> None:
         return
     example = sources.preset(name)
     added = on_model(example, catalog[workspace.scenario.model], catalog[example.model])
-    state.change_subject(workspace.with_workload_added(added, sources.PRESETS[name]))
+    state.select(workspace.with_workload_added(added, sources.PRESETS[name]))
 
 
 def _remove_workload(_: str) -> None:
@@ -72,7 +72,7 @@ def _remove_workload(_: str) -> None:
 
 def _select_workload(number: str) -> None:
     workspace = state.current()
-    state.change_subject(workspace._replace(selected=min(int(number), len(workspace.workloads) - 1)))
+    state.select(workspace._replace(selected=min(int(number), len(workspace.workloads) - 1)))
 
 
 def _share_prefix(shares: str) -> None:
@@ -124,7 +124,7 @@ _ACTIONS: dict[str, Callable[[str], None]] = {
     "unpin": lambda _: state.update(Notice("The baseline is gone.", offers_undo=True), baseline=()),
     "revert": _revert,
     "select_workload": _select_workload,
-    "copy_workload": lambda _: state.change_subject(state.current().with_workload_added()),
+    "copy_workload": lambda _: state.select(state.current().with_workload_added()),
     "remove_workload": _remove_workload,
     "name_workload": lambda name: state.change(state.current().with_workload_named(name)),
     "share_prefix": _share_prefix,

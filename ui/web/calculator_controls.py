@@ -9,7 +9,7 @@ from ...model import InputError, Period
 from ...model.analysis.break_even import HIT_AXES
 from ...model.analysis.review import Depth, Review
 from .. import report, sources
-from ..charts.break_even import AXES
+from ..charts.break_even import AXES, hit_axis_name
 from ..form import Button, Control, Hint, Label, Menu
 from ..views import advice, before_after
 from ..views.phrases import sentence_case
@@ -60,6 +60,7 @@ def _apply(found: Review) -> None:
 def _axis(inputs: Form, found: Review) -> None:
     is_set = found.result.plan.scenario.hit_rate is not None
     axes: dict[str, str] = {axis: name for axis, name in AXES.items() if axis in HIT_AXES or not is_set}
+    axes["hit_rate"] = hit_axis_name(found)
     controls: list[Control] = [inputs.menu("axis", {"": axes}, found.curves.axis)]
     if found.curves.axis != inputs.workspace.view.axis:
         controls.append(Hint("With a hit rate that you set, traffic does not move the bill of a task."))

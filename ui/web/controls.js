@@ -4,16 +4,14 @@ const typedIn = new Set();
 
 function isBusy(control) {
   const {name} = control.closest("[data-name]").dataset;
-  const sliders = [grip?.slider, restTimer && moving];
-  return typedIn.has(control) || bridge.events.some(event => event.name === name)
-    || sliders.some(slider => slider?.dataset?.name === name);
+  return typedIn.has(control) || bridge.events.some(event => event.name === name) || sliderInHand()?.dataset.name === name;
 }
 
 // What Python says a control holds wins, unless the person has moved on since.
 function drawRegion(region) {
   const html = regions.get(region);
   if (html !== region.drawn) morph(region, html);
-  region.drawn = grip ? null : html;  // a held slider was passed over
+  region.drawn = sliderInHand() ? null : html;  // a held slider was passed over
   for (const control of region.querySelectorAll("input, select")) {
     if (isBusy(control)) continue;
     if (control.options) control.selectedIndex = [...control.options].findIndex(option => option.defaultSelected);
@@ -66,6 +64,10 @@ addEventListener("click", async ({target}) => {
   button.ariaBusy = null;
   announce(button, failure || (copy ? "Copied" : "Saved"));
 });
+
+addEventListener("toggle", ({target}) => {
+  if (target.matches(".cc-menu[open]")) target.lastElementChild.scrollIntoView({block: "nearest"});
+}, true);
 
 function closeMenus(except) {
   for (const menu of document.querySelectorAll(".cc-menu[open]")) if (menu !== except) menu.open = false;

@@ -1,21 +1,22 @@
 // Keeps the answer in step with a moving slider, and paints the tracks.
 const REST_MS = 200;  // a slider that rests this long counts as set, and what is slow to work out catches up
 const TRACKS_AFTER_MS = 400;
-let nearSlider = null, moving = null, restTimer, tracksTimer, isFetching = false, areTracksDue = false;
+let nearSlider = null, moving = null, movedTo = "", restTimer, tracksTimer, isFetching = false, areTracksDue = false;
 let reel = {};  // the frames of one slider, for as long as the other inputs stay the same
 
+const sliderInHand = () => grip?.slider ?? (restTimer ? moving : null);
 const liveRoot = () => document.querySelector(".st-key-live");
 const reelOf = slider => reel.basis === slider.dataset.basis && reel.path === location.pathname ? reel : null;
 
 function paint() {
-  const root = liveRoot(), frame = moving && reelOf(moving)?.frames[stopOf(moving)];
+  const root = liveRoot(), frame = moving && reelOf(moving)?.frames[movedTo];
   if (root && (frame || !moving)) showFrame(root, frame, reel.pieces);
   else drawCharts();
 }
 
 function commitSlider() {
   clearTimeout(restTimer);
-  if (restTimer && moving) tell("slide", moving.dataset.name, stopOf(moving));
+  if (restTimer && moving) tell("slide", moving.dataset.name, movedTo);
   restTimer = null;
 }
 
@@ -100,6 +101,7 @@ watchSliders({
   move(slider) {
     if (slider !== moving) commitSlider();
     moving = nearSlider = slider;
+    movedTo = stopOf(slider);
     clearTimeout(restTimer);
     restTimer = setTimeout(commitSlider, REST_MS);
     paint();

@@ -32,7 +32,7 @@ function removed(node) {
 
 function morphNode(node, wanted) {
   if (node.isEqualNode(wanted) || node.hasAttribute?.("data-filled-later")) return;
-  if (node === grip?.slider) return;  // it keeps its stops while it is held
+  if (node === sliderInHand()) return;  // it keeps its stops until it rests
   if (node.nodeType !== Node.ELEMENT_NODE) {
     node.nodeValue = wanted.nodeValue;
     return;

@@ -36,7 +36,7 @@ class Session:
     notice: Notice | None = None
     origins: dict[Scenario, str] = field(default_factory=dict)
     refused: dict[str, tuple[Any, str]] = field(default_factory=dict)  # what was typed, and why it cannot be used
-    set_aside: dict[str, SetAside] = field(default_factory=lambda: defaultdict(SetAside))  # by workload
+    set_aside: dict[int, SetAside] = field(default_factory=lambda: defaultdict(SetAside))  # by workload
     last_event: int = 0
     lock: Lock = field(default_factory=Lock)
 
@@ -75,7 +75,13 @@ def change(workspace: Workspace, notice: Notice | None = None) -> None:
 
 
 def change_subject(workspace: Workspace, notice: Notice | None = None) -> None:
-    """For a change after which the controls describe another scenario, so refused values no longer belong in them."""
+    """For a change after which the controls describe another scenario, to which refused and set-aside values do not belong."""
+    session().set_aside.clear()
+    select(workspace, notice)
+
+
+def select(workspace: Workspace, notice: Notice | None = None) -> None:
+    """For turning to another of the same workloads, or a new one. What each has set aside still waits for it."""
     session().refused.clear()
     change(workspace, notice)
 
@@ -138,7 +144,7 @@ def _switch(name: str, value: str) -> None:
 
 
 def _set_aside() -> SetAside:
-    return session().set_aside[current().workloads[current().selected].name]
+    return session().set_aside[current().selected]
 
 
 def open_link(query: Mapping[str, str]) -> None:
@@ -161,6 +167,7 @@ def _opened(found: Session, flat: Mapping[str, Any], source: str) -> Session:
     found.workspace, problems = read_flat(flat, sources.catalog(), stand_in) if flat else (Workspace.of(stand_in), [])
     found.previous, found.notice = None, None
     found.refused.clear()
+    found.set_aside.clear()
     if problems:
         text = f"Part of this {source} could not be used, so a default stands in. The rest is kept."
         found.notice = Notice(text, [str(problem) for problem in problems[:12]], is_warning=True)
