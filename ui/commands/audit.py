@@ -12,7 +12,6 @@ from ..figures import percent
 from ..render import files, terminal
 from ..workspace import Workspace, read_flat
 from .common import check_output, print_json, write_output
-from .scenario_arguments import address_of, read_keys
 
 if TYPE_CHECKING:
     from ...model.audit.audit import Audit
@@ -64,8 +63,8 @@ def run(options: Namespace) -> int:
     groups = who_leaks(found, options.by) if options.by else None
     recast = as_workloads(found, options.by) if options.by else None
     comparison = compare(found, forecast.workloads, sources.catalog(), options.by or "") if forecast else None
-    link = Workspace.of(found.fits[0].scenario).link(address_of(options.against)) if found.fits else ""
-    workloads_link = Workspace(recast.workloads).link(address_of(options.against)) if recast else ""
+    link = Workspace.of(found.fits[0].scenario).link(sources.LOCAL_ADDRESS) if found.fits else ""
+    workloads_link = Workspace(recast.workloads).link(sources.LOCAL_ADDRESS) if recast else ""
 
     if suffix:
         write_output(options, files.render(audit_text.document(found, groups, comparison, link), suffix))
@@ -105,6 +104,8 @@ def _audited(options: Namespace) -> "Audit":
 
 
 def _forecast(options: Namespace) -> Workspace:
+    from .scenario_arguments import read_keys  # it loads the request readers, which an audit does without
+
     workspace, problems = read_flat(read_keys(options, options.against), sources.catalog(), sources.preset())
     if problems:
         raise problems[0]
