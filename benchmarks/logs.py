@@ -6,6 +6,7 @@ Set CCUSAGE to its executable.
 import json
 import os
 import random
+import re
 import shutil
 import sys
 import tempfile
@@ -24,6 +25,7 @@ CASES = {
     "text emptied, 0.5 MB files": (0, 5e5),
     "text emptied, one file": (0, 1e12),
 }
+_EMPTIED = re.compile(rb'("(?:text|thinking|content)":)""')
 _MODEL = "claude-sonnet-5"
 compact = partial(json.dumps, separators=(",", ":"))
 _TEXT = 'def total(rows):\n    return sum(row["cost"] for row in rows)  # → dollars\n' * 400
@@ -95,11 +97,15 @@ def write_logs(folder, megabytes, text_bytes, file_bytes):
             written += file.tell()
 
 
-def copy_logs(folder, megabytes, originals):
-    """Real logs over and over, each copy with ids of its own."""
+def copy_logs(folder, megabytes, originals, text_bytes=0):
+    """Real logs over and over, each copy with ids of its own, and with source code where text was emptied."""
     folder.mkdir(parents=True)
     written = 0
-    for number, text in enumerate(cycle([path.read_bytes() for path in sorted(originals.glob("*.jsonl"))])):
+    filler = json.dumps(_TEXT[:text_bytes], ensure_ascii=False).encode()
+    texts = [
+        _EMPTIED.sub(lambda match: match[1] + filler, path.read_bytes()) for path in sorted(originals.glob("*.jsonl"))
+    ]
+    for number, text in enumerate(cycle(texts)):
         if written >= megabytes * 1e6:
             return
         for start in (b'"msg_', b'"req_', b'"sessionId":"'):
@@ -236,6 +242,9 @@ def time_claude_code(megabytes):
     if reference := os.environ.get("CACHECOST_REFERENCE_DATA"):
         writers["Public logs, text emptied, copied"] = partial(
             copy_logs, originals=Path(reference, "data", "logs", "claude_code")
+        )
+        writers["Public logs, text refilled, copied"] = partial(
+            copy_logs, originals=Path(reference, "data", "logs", "claude_code"), text_bytes=2000
         )
     for name, write in writers.items():
         with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as empty_home:

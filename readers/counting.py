@@ -48,8 +48,9 @@ def counted(table: Table, layout: Layout) -> Counts:
             if name != TOTAL:
                 unexplained[column] = (other != found) & (other > 0) & (found > 0)
             found = np.fmax(found, other)
+        is_open = np.isnan(found)
         for column in layout.elsewhere.get(name, []):
-            found = np.where(np.isnan(found), table.counts(column, is_strict=False), found)
+            found = np.where(is_open & ~(found > 0), np.fmax(found, table.counts(column, is_strict=False)), found)
         return found
 
     def tokens(name: str) -> Floats:
@@ -94,6 +95,7 @@ def counted(table: Table, layout: Layout) -> Counts:
     for column in (*layout.copies, *layout.counts.get(UNCACHED, [])):
         copy = table.counts(column, is_strict=False)
         unexplained[column] = (copy > 0) & ~np.any([copy == part for part in parts], axis=0)
+    is_inside &= not layout.format.total_shows_nothing
     if UNCACHED in layout.counts:
         is_inside, is_apart = np.where(
             np.isnan(uncached), (is_inside, is_apart), (uncached < logged, uncached == logged)

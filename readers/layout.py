@@ -108,7 +108,7 @@ def layout_of(
         elif field and is_here:
             counts.setdefault(field, []).append(column)
         elif field in (*CACHE, OUTPUT):
-            elsewhere.setdefault(field, [column])
+            elsewhere.setdefault(field, []).append(column)
     cached = _cached(chosen, input_field, input_ in said, READ in said.values())
     return Layout(
         chosen,

@@ -51,6 +51,8 @@ class _Bracket:
             self.items.append(value)
         else:
             self.pairs[self.key], self.key = value, None
+            if self.items and type(self.items[-1]) is str:
+                self.items.append(None)  # the words before this pair are no part of the next key
 
     def value(self) -> Any:
         if self.opener.endswith("datetime(") and len(self.items) >= 5:
@@ -196,6 +198,8 @@ def _has_counters(pairs: dict[str, Any]) -> bool:
 
 def _with_words_before(key: str, items: list[Any]) -> str:
     """`Cache read tokens: 5` has one key of three words."""
+    if not key.isalpha():
+        return key
     words = [key]
     for item in reversed(items[-4:]):
         if type(item) is not str or not item.isalnum():

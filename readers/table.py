@@ -95,7 +95,7 @@ class Table:
     def holds(self, condition: Mapping[str, list[str]]) -> Mask:
         found = np.zeros(self.size, np.bool_)
         for column, wanted in condition.items():
-            found |= where(self.labels(column), bool if wanted == ["*"] else partial(_is_among, wanted))
+            found |= where(self.labels(column), partial(_is_among, wanted))
         return found
 
     def _coded(self, column: str) -> Labels:
@@ -152,4 +152,6 @@ def parse_each(labels: Labels, parse: Callable[[str], float]) -> tuple[Floats, M
 
 
 def _is_among(wanted: list[str], text: str) -> bool:
+    if wanted[0] == "*" or wanted[0].startswith("not "):
+        return bool(text) and text.lower() != wanted[0].removeprefix("not ")
     return text.lower() in wanted

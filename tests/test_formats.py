@@ -740,6 +740,14 @@ def test_a_total_that_leaves_cached_tokens_out_proves_nothing():
     assert [call[0] for call in calls(read(text))] == [7000, 5]
 
 
+def test_helicones_total_settles_nothing_and_its_own_cache_is_free():
+    counts = {"prompt_tokens": 7000, "prompt_cache_read_tokens": 3000, "completion_tokens": 200, "total_tokens": 7200}
+    assert asked(counts | {"model": "gpt-5.4"}).topic is Topic.INCLUDES_CACHED
+    references = ("00000000-0000-0000-0000-000000000000", "7c9e6679-7425-40de-944b-e07fc1f90ae7")
+    log = read([counts | {"model": MODEL, "cache_reference_id": each} for each in references])
+    assert calls(log) == [READ_CALL, (0, 0, 0, 0, 0)]
+
+
 def test_naming_a_column_does_not_settle_what_the_input_includes():
     text = "model,input_tokens,reused_tokens,output_tokens,note\ngpt-5.4,10000,3000,200,a"
     assert asked(text).unknown == ("reused_tokens",)

@@ -476,6 +476,21 @@ def test_reading_in_pieces_and_across_files_changes_nothing(tmp_path, monkeypatc
     assert progress[-1] == 1
 
 
+def test_files_that_share_a_table_and_pieces_of_one_keep_their_places(tmp_path, monkeypatch):
+    monkeypatch.setattr(log_files, "_PIECE_BYTES", 5000)
+    (tmp_path / "a").write_text(lines(claude_line(1), claude_line(2)))
+    (tmp_path / "b").write_text(lines(claude_line(3), claude_line(4, output=-1)))
+    (tmp_path / "c").write_text(lines(*map(claude_line, range(5, 105))) + '{"parentUuid": "cut')
+    monkeypatch.chdir(tmp_path)
+    log = log_files.read_paths(["a", "b", "c"])
+    assert [log.where(row) for row in (1, 2, 102)] == [
+        "a, line 2 (msg_2)",
+        "b, line 1 (msg_3)",
+        "c, line 100 (msg_104)",
+    ]
+    assert [example.partition(":")[0] for example in log.reading.examples] == ["b, line 2", "c, line 101"]
+
+
 def table_at(path):
     with path.open(encoding="utf-8") as file:
         return list(csv.DictReader(file))

@@ -13,7 +13,9 @@ import yaml
 
 _IN_ORDER = ("traces", "gateways", "exports", "agents", "libraries", "providers", "plain")
 
-Condition = dict[str, list[str]]  # holds if any of these columns has one of its values; "*" is any value
+Condition = dict[
+    str, list[str]
+]  # holds if any of these columns has one of its values; "*" is any value, "not x" any but x
 
 
 class Cached(Enum):
@@ -43,6 +45,7 @@ class Format(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, frozen=Tr
     counts: dict[str, list[str]] = {}
     ignore: str = ""  # a pattern for counters that repeat others
     reasoning_is_extra: bool = False  # unless the total shows otherwise
+    total_shows_nothing: bool = False  # it is input plus output wherever the cached tokens are
     surplus_is_output: bool = False  # what the total has beyond its parts is reasoning
 
     # What its rows are.

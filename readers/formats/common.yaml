@@ -66,7 +66,7 @@ labels:
 # Objects whose keys describe the record that holds them.
 holders: [metadata, meta, attributes, resource, extra, properties, request_properties, labels, tags, context, request,
   response, response_metadata, request_metadata, requester_metadata, span_context, span_attributes, params, parent,
-  resource_attributes, trace]
+  resource_attributes, trace, spend_logs_metadata]
 # A column with one of these words is not offered as a group.
 not_groups: [time, timestamp, at, date, nano, cost, spend, price, latency, duration, ms, seconds, tokens, token, usage,
   input, inputs, output, outputs, prompt, completion, text, content, message, messages, body, uuid, object, sdk, scope,

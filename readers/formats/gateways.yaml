@@ -17,11 +17,13 @@
     geo: [usage_object.inference_geo, usage.inference_geo]
     cost: [/spend, /response_cost]
 
-# For OpenAI's models the meaning depends on its version, so the numbers must show it.
+# For OpenAI's models the meaning depends on its version, and its total leaves cached tokens out either way.
 - name: Helicone
   input: [prompt_tokens]
   beside: [prompt_cache_read_tokens, prompt_cache_write_tokens]
   apart_for: claude
+  total_shows_nothing: true
+  gateway_hit_if: {cache_reference_id: [not 00000000-0000-0000-0000-000000000000]}
   surplus_is_output: true
   skip_if: {response_status: ["400", "401", "403", "429", "500"]}
   labels:
@@ -36,7 +38,7 @@
   counts:
     output_tokens: [output.outputTokenCount]
   labels:
-    tenant: [requestMetadata.tenant, requestMetadata.tenant_id, identity.arn]
+    tenant: [tenant, tenant_id, customer, customer_id, team, user_id, identity.arn]
 
 - name: OpenRouter
   input: [usage.prompt_tokens, usage.input_tokens]
