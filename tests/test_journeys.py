@@ -175,8 +175,7 @@ def test_on_a_phone_a_swipe_scrolls_and_a_slide_sets_with_the_verdict_in_view(br
     page = opened(browser, server.url + AGENT, width=390, height=844, has_touch=True, is_mobile=True)
     expect(box(page, "prefix_tokens")).to_be_hidden()
     page.get_by_role("button", name="Inputs").tap()
-    prefix = page.locator(".cc-slider[data-name=prefix_tokens]")
-    prefix.tap(trial=True)
+    expect(page.get_by_test_id("stSidebar")).to_have_css("transform", "none")
     verdict, sheet = page.locator("h1").bounding_box(), page.get_by_test_id("stSidebar").bounding_box()
     assert verdict["y"] + verdict["height"] < sheet["y"]
 
@@ -252,14 +251,14 @@ def test_the_first_screen_holds_the_answer_and_no_page_asks_anything_of_another_
     assert not errors
 
 
-def test_explain_a_bill_then_hand_the_fix_to_someone_else(browser, server):
+def test_explain_a_bill_then_hand_a_change_to_someone_else(browser, server):
     page = opened(browser, server.url + "usage")
     page.locator("input[type=file]").first.set_input_files(SAMPLE_LOG)
     page.get_by_role("button", name="Use in calculator").click()
     expect(main(page)).to_contain_text("Fitted to")
     page.get_by_role("button", name="Pin as baseline").click()
     expect(main(page)).to_contain_text("This scenario is the baseline")
-    page.get_by_role("button", name="Apply").click()
+    type_into(page, "tasks_per_day", "1")
     expect(main(page)).to_contain_text("The change saves")
     page.get_by_text("Export", exact=True).click()
     with page.expect_download() as saved:
