@@ -11,7 +11,9 @@ from ..model.scenario.units import HOUR, parse_duration
 from .formats import Cached
 from .layout import Layout
 from .names import OUTPUT, READ, REASONING, TOOL, TOTAL, UNCACHED, WRITE, WRITE_LONG, WRITE_SHORT
-from .table import Table
+from .table import Table, holds_no_counts
+
+_SHORTEST_PREFIX, _LONGEST_PREFIX = 1024, 2_000_000
 
 
 class Sign(IntEnum):
@@ -38,6 +40,10 @@ class Counts(NamedTuple):
 
 def counted(table: Table, layout: Layout) -> Counts:
     unexplained = {column: table.counts(column, is_strict=False) > 1 for column in layout.unknown}
+    for column in layout.obscure:
+        if not holds_no_counts(column, table.sample(column)):
+            numbers = table.counts(column, is_strict=False)
+            unexplained[column] = (numbers >= _SHORTEST_PREFIX) & (numbers <= _LONGEST_PREFIX)
 
     def field(name: str) -> Floats:
         """NaN where it is not given."""
@@ -78,7 +84,7 @@ def counted(table: Table, layout: Layout) -> Counts:
 
     beyond = total - (logged + tool + output)
     is_inside, is_apart = (beyond == 0) | (beyond == reasoning), (beyond == cached) | (beyond == cached + reasoning)
-    is_extra = layout.format.reasoning_is_extra or bool((reasoning > output).any())
+    is_extra = layout.reasoning_is_extra or bool((reasoning > output).any())
     shown_extra, shown_within = (
         (beyond == reasoning) | (beyond == cached + reasoning),
         (beyond == 0) | (beyond == cached),

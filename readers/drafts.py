@@ -183,9 +183,14 @@ class Drafts:
         ignored = [column for column in _shown(table) if column not in used][:_MOST_IGNORED]
         self.reading.formats[layout.format.name] += records
         self.reading.taken.setdefault(layout.format.name, Taken()).add(Taken(used, ignored))
-        gap = f"Output, since {self.name} has no output_tokens column."
-        if table.origin == CSV and OUTPUT not in used.values() and gap not in self.reading.gaps:
-            self.reading.gaps.append(gap)
+        if table.origin == CSV and OUTPUT not in used.values():
+            self.reading.lacks(f"Output, since {self.name} has no output_tokens column.")
+        if (
+            table.origin == CSV
+            and {*CACHE}.isdisjoint(used.values())
+            and any("cach" in each.lower() for each in ignored)
+        ):
+            self.reading.lacks(f"Caching, since no column of {self.name} counts cached tokens.")
 
 
 def too_many(name: str) -> InputError:

@@ -55,6 +55,8 @@ def _flatten_list(key: str, items: list[Any], path: str, row: Row, lists: Lists)
         for item in items:
             if type(item) is dict:
                 flatten(item, f"{path}.", row, lists)
+    elif path == "outputs.generations" and type(first) is list:  # LangSmith: the answers to one call's one prompt
+        _flatten_list("candidates", first or [{}], path, row, lists)
     elif key in ("cacheDetails", "cache_details"):
         for item in items:
             row[f"{path}.{item['ttl']}"] = item.get("inputTokens", item.get("input_tokens"))

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from .formats import COMMON, FORMATS, Cached, Condition, Format
-from .names import CACHE, COUNTERS, INPUT, INPUTS, OUTPUT, PROMPT, READ, UNCACHED, squashed, understood
+from .names import CACHE, COUNTERS, INPUT, INPUTS, OUTPUT, PROMPT, READ, REASONING, UNCACHED, squashed, understood
 from .options import IGNORE
 
 CSV, JSON = "csv", "json"
@@ -29,6 +29,8 @@ class Layout(NamedTuple):
     elsewhere: dict[str, list[str]]  # the same, from other objects in the record, for where those are empty
     copies: list[str]  # other input counters, which must agree with `input`
     unknown: list[str]  # counters that have no meaning
+    obscure: list[str]  # in a table with no column for reads, those whose names say nothing either way
+    reasoning_is_extra: bool
     labels: dict[str, list[str]]
     conditions: dict[str, Condition]  # with the table's own column names
     mapped: list[str]  # the names given with --map that it has
@@ -109,6 +111,13 @@ def layout_of(
             counts.setdefault(field, []).append(column)
         elif field in (*CACHE, OUTPUT):
             elsewhere.setdefault(field, []).append(column)
+    obscure = []
+    if origin == CSV and READ not in counters.values() and "span" not in chosen.labels:
+        known = {*counters, input_, *(column for each in labels.values() for column in each)}
+        obscure = [column for column in columns.names if column not in known and not understood(column).is_ruled_out]
+    # "Thoughts" is Gemini's word, and Gemini counts them beside the output.
+    is_said_extra = any(column in said or "thought" in column.lower() for column in counts.get(REASONING, []))
+    reasoning_is_extra = chosen.reasoning_is_extra or is_said_extra
     cached = _cached(chosen, input_field, input_ in said, READ in said.values())
     return Layout(
         chosen,
@@ -119,6 +128,8 @@ def layout_of(
         elsewhere,
         copies,
         unknown,
+        obscure,
+        reasoning_is_extra,
         labels,
         _conditions(columns, chosen, root),
         [wanted for _, wanted in mapped if _mapped_columns(everything, wanted)],
@@ -215,7 +226,7 @@ def _around(columns: _Columns, wanted: str, root: str, is_own: bool, is_declared
 def _conditions(columns: _Columns, chosen: Format, root: str) -> dict[str, Condition]:
     conditions = {
         "only": chosen.only_if,
-        "skip": chosen.skip_if,
+        "skip": COMMON.skip_if | chosen.skip_if,
         "gateway_hit": chosen.gateway_hit_if,
         "batch": COMMON.batch_if | chosen.batch_if,
         "sum": COMMON.sum_if,

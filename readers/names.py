@@ -30,6 +30,7 @@ class Name(NamedTuple):
     field: str  # the counter that it is, if that is known
     is_counter: bool  # known or not
     is_lone_word: bool  # such as `input`, which may as well hold text
+    is_ruled_out: bool = False  # it names a cost, a time, a part of another counter or the like
 
     @property
     def endings(self) -> list[str]:
@@ -49,10 +50,9 @@ def understood(column: str) -> Name:
     snake, near = "_".join(word for each in words for word in each), [word for each in words[-2:] for word in each]
     speaks_of_tokens = bool(re.search(r"token|(^|_)toks?(_|$)|cach", "_".join(near)))
     is_lone_word = (len(words[-1]) == 1 and not speaks_of_tokens) or segments[-1] in ("cached", "cache", "token")
-    if not words[-1] or {*near} & {*COMMON.not_counters} - _minutes(near) or "%" in column:
-        return Name(segments, snake, "", False, is_lone_word)
-    if words[-1][-1] in COMMON.not_counters_at_end or _PART.search("_".join(near)):
-        return Name(segments, snake, "", False, is_lone_word)
+    measures_other = {*near} & {*COMMON.not_counters} - _minutes(near) or "%" in column
+    if not words[-1] or measures_other or words[-1][-1] in COMMON.not_counters_at_end or _PART.search("_".join(near)):
+        return Name(segments, snake, "", False, is_lone_word, is_ruled_out=True)
     is_in_usage = speaks_of_tokens or "usage" in "".join(segments[-3:]) or len(segments) == 1
     field = _field(segments) if is_in_usage else ""
     is_suspicious = is_in_usage and all(_MEANINGS.get(word) in ("", *COMMON.suspicious) for word in words[-1])

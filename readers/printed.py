@@ -93,6 +93,8 @@ class Printed:
         if not self.is_open:
             self.first_line, self.mentions_usage = number, line.startswith("{")
         line = _COLOURS.sub("", line)
+        if '"' not in line and "'" not in line:  # a word processor curls them
+            line = line.replace("“", '"').replace("”", '"')
         self.mentions_usage = self.mentions_usage or bool(_MENTIONS_USAGE.search(line))
         self.is_continued = line.rstrip().endswith((",", "{", "[", "(", ":"))
         yield from self._scan(line)

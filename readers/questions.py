@@ -33,7 +33,7 @@ def about_counters(source: str, unknown: Sequence[str], columns: Iterable[str], 
 
 
 def about_input(source: str, columns: Sequence[str], unknown: Sequence[str] = ()) -> Question:
-    text = f"No column of {source} is known to hold input tokens. It has {_listed(columns)}."
+    text = f"No column of {source} is known to hold input tokens, counted singly and not as a mean. It has {_listed(columns)}."
     how = (
         "Name them with --map input_tokens=COLUMN --map output_tokens=COLUMN, and likewise cache_read and cache_write."
     )

@@ -99,6 +99,10 @@ class Records:
     def finish(self) -> None:
         self.streams.finish()
         self._add_streamed()
+        if self.streams.completed < self.streams.started:
+            self.drafts.reading.lacks(
+                f"The output of a stream in {self.drafts.name} that ends before its final counts."
+            )
         self.flush()
 
     def _add_streamed(self) -> None:

@@ -19,6 +19,7 @@ class Streams:
         self.ended: list[Held] = []
         self.message: Held | None = None
         self.usage_path = ""
+        self.started = self.completed = 0  # messages, and those whose final counts came
         self.chunks: list[Held] = []
 
     def takes_event(self, event: Held, type_column: str) -> bool:
@@ -26,12 +27,14 @@ class Streams:
         kind, path = event.row[type_column], type_column.removesuffix("type")
         if kind == "message_start":
             self._end_message()
+            self.started += 1
             self.message, self.usage_path = event, f"{path}message.usage."
         elif not self.message:
             return False
         elif kind == "message_stop":
             self._end_message()
         else:
+            self.completed += 1
             for news, held in ((event.row, self.message.row), (event.lists, self.message.lists)):
                 for column, value in news.items():
                     if column.startswith(f"{path}usage.") and value is not None:

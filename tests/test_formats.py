@@ -180,6 +180,16 @@ SAMPLES = {
     "LangSmith": [
         (
             {
+                "run_type": "llm",
+                "model": MODEL,
+                "prompt_tokens": 11_000,
+                "completion_tokens": 200,
+                "outputs": {"generations": [[{"message": {"usage_metadata": LANGCHAIN}}]]},
+            },
+            CALL,
+        ),
+        (
+            {
                 "id": "a",
                 "run_type": "chain",
                 "prompt_tokens": 11_000,
@@ -663,6 +673,10 @@ SAMPLES = {
     ],
     "CSV": [
         (
+            "prompt_tokens,cached_tokens,output,thoughts_tokens,model\n10000,3000,150,50,gemini-3.5-flash\n10000,3000,150,50,Total",
+            READ_CALL,
+        ),
+        (
             f"Model,Prompt tokens,Cache read tokens,Completion tokens,prompt,cached\n{MODEL},10000,3000,200,Hi,true",
             READ_CALL,
         ),
@@ -776,6 +790,7 @@ def test_naming_a_column_does_not_settle_what_the_input_includes():
             {"planner": {"usage": ANTHROPIC}, "writer": {"usage": ANTHROPIC | {"input_tokens": 9}}},
             "writer.usage.input_tokens",
         ),
+        ("input_tokens,output_tokens,recycled,latency_ms,status\n5,200,9000,2500,200", "recycled"),
         ("input_tokens,output_tokens,total_tokens\n5,200,9000", "total_tokens"),
         ("input_tokens,cache_read,Cache write (thousands)\n5,200,9", "Cache write (thousands)"),
     ],
@@ -850,6 +865,11 @@ def test_a_faulty_record_among_pasted_ones_loses_no_other():
 def test_a_discount_that_the_catalog_lacks_is_not_priced_at_list():
     found = audited("model,input_tokens,num_model_requests,completion_window\ngpt-5.4,1000,2,8h\ngpt-5.4,1000,2,")
     assert (found.billed, dict(found.unpriced)) == (approx(0.0025), {"gpt-5.4 (8h-window)": 1})
+
+
+def test_what_a_file_leaves_unsaid_is_told():
+    assert "ends before its final counts" in read(lines(START)).reading.gaps[0]
+    assert "counts cached tokens" in read("input_tokens,output_tokens,cached_pct\n5000,1,90").reading.gaps[0]
 
 
 def test_half_a_row_of_a_cut_gzip_is_not_priced():

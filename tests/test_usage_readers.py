@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from cachecost.model import InputError
-from cachecost.model.audit.audit import audit
+from cachecost.model.audit.audit import Tokens, audit
+from cachecost.model.audit.billing import price_log
+from cachecost.model.audit.log import Role
 from cachecost.readers import log_files
 from cachecost.readers.logs import combined, read_stream
 from cachecost.ui.render import terminal
@@ -508,17 +510,17 @@ def test_real_agent_logs(reference):
 def test_real_responses(reference):
     index, differing = table_at(reference / "data" / "responses_index.csv"), []
     for row, line in zip(index, (reference / "data" / "responses.jsonl").read_bytes().splitlines(), strict=True):
-        found, record = (
-            audit(combined(read_stream(io.BytesIO(line), "line")), CATALOG, date.fromisoformat(DAY)),
-            json.loads(line),
-        )
-        fresh, read, write, _ = found.tokens
+        log, record = combined(read_stream(io.BytesIO(line), "line")), json.loads(line)
+        fresh, read, write, _ = Tokens.of(log.columns, log.columns.role != Role.ADVISOR)
         # The index leaves out Gemini's tool-use prompt, and counts OpenRouter's Gemini reads as writes too.
         prompt = int(row["prompt_total"]) + record.get("usageMetadata", {}).get("toolUsePromptTokenCount", 0)
         written = 0 if int(row["cache_read"]) + int(row["cache_write"]) > prompt else int(row["cache_write"])
         assert (fresh + read + write, read, write) == (prompt, int(row["cache_read"]), written), row["line"]
-        if found.reported and row["provider"] == "openrouter" and not record["usage"].get("server_tool_use_details"):
-            differing += [int(row["line"])] * (not found.reported.agreeing)
+        if row["provider"] == "openrouter" and not record["usage"].get("server_tool_use_details"):
+            priced, _ = price_log(log, CATALOG, date.fromisoformat(DAY), None)
+            theirs = priced.columns.reported_cost.sum()
+            if theirs >= 0 and priced.billed.sum() != approx(theirs, rel=0.01, abs=1e-6):
+                differing.append(int(row["line"]))
     # Charged apart from list token prices: a flat $0.002 fee, twice the list price, cache storage, audio input.
     assert differing == [210, 229, 256, 625]
 

@@ -79,6 +79,10 @@ class Reading:
         if len(self.examples) < MOST_EXAMPLES:
             self.examples.append(f"{where}: {str(why)[:200]}")
 
+    def lacks(self, gap: str) -> None:
+        if gap not in self.gaps and len(self.gaps) < MOST_EXAMPLES:
+            self.gaps.append(gap)
+
     def add(self, other: "Reading") -> None:
         self.formats.update(other.formats)
         for name, taken in other.taken.items():
@@ -89,7 +93,8 @@ class Reading:
         self.examples = (self.examples + other.examples)[:MOST_EXAMPLES]
         self.without_usage += other.without_usage
         self.repeats += other.repeats
-        self.gaps += [gap for gap in other.gaps if gap not in self.gaps[:MOST_EXAMPLES]]
+        for gap in other.gaps:
+            self.lacks(gap)
         self.questions += other.questions
         self.offers += other.offers
         for column, question in other.mapped.items():

@@ -72,6 +72,7 @@ class Common(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, frozen=Tr
     not_groups: list[str]
     batch_if: Condition
     sum_if: Condition
+    skip_if: Condition
     chunk_if: Condition
     containers: list[str]
     content: list[str]

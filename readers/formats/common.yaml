@@ -28,12 +28,12 @@ synonyms:
 
 # A number that is not understood stops the bill if its name speaks of tokens or the cache, or has only these words.
 suspicious: [reused, reuse, stored, store, hit, hits, warm, cold, prefix, saved, input, output, prompt, read, write,
-  short, long, new, k, m, thousands, millions]
+  short, long, new, k, m, thousands, millions, cr, cw, kv, prefill]
 not_counters: [cost, costs, price, prices, pricing, usd, dollars, spend, rate, ratio, pct, percent, share, per, max, min,
   minimum, limit, limits, ratelimit, budget, ms, latency, duration, seconds, savings, saving, window, remaining,
-  estimate, estimated, headers, discount, threshold, first, chars, characters, bytes, control, ids]
+  estimate, estimated, headers, discount, threshold, first, chars, characters, bytes, control, ids, ttft, elapsed, took, millis, timestamp]
 not_counters_at_end: [id, key, name, ttl, time, at, type, status, version, hash, retention, age, enabled, index,
-  breakpoints, sec, s]
+  breakpoints, sec, s, year, row, line, port, pid, seed, code]
 # Counters that only break another one down.
 parts: >-
   (^|_)(audio|text|image|video|document|prediction|modality|context_details|diagnostics|fallback_credit)(_|$)|details_(priority|flex)$
@@ -61,7 +61,7 @@ labels:
   band: [context_window]
   requests: [requests, request_count, num_requests, n_requests, total_requests, api_requests, num_model_requests,
     number_of_requests, requests_count, calls, call_count, num_calls, n_calls, total_calls, api_calls, invocations,
-    api.total_requests]
+    api.total_requests, /count]
   searches: [web_search_requests, server_tool_use.web_search_requests, web_search_count]
 # Objects whose keys describe the record that holds them.
 holders: [metadata, meta, attributes, resource, extra, properties, request_properties, labels, tags, context, request,
@@ -72,8 +72,9 @@ not_groups: [time, timestamp, at, date, nano, cost, spend, price, latency, durat
   input, inputs, output, outputs, prompt, completion, text, content, message, messages, body, uuid, object, sdk, scope,
   secret, password, authorization, signature, dotted, flags, schema]
 
-batch_if: {custom_id: ["*"], batch: ["true"], is_batch: ["true"], /recordId: ["*"]}
-sum_if: {/type: [turn.completed, result]}
+batch_if: {custom_id: ["*"], batch: ["true"], is_batch: ["true"], /recordId: ["*"], /object: [batch]}
+sum_if: {/type: [turn.completed, result], /object: [batch]}
+skip_if: {/model: [total, totals, grand total, subtotal, sum]}
 chunk_if: {object: [chat.completion.chunk]}
 
 # Lists of records. If they hold usage, the usage of the record around them is only their sum.

@@ -19,6 +19,7 @@
 - name: Langfuse
   input: [usage.input, /inputUsage, /promptTokens, usage.promptTokens]
   when: [parent_observation_id, usage.unit, inputUsage]
+  skip_if: {usage.unit: [not tokens]}
   only_if: *generation
   labels: *langfuse
 - name: Langfuse
