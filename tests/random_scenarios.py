@@ -156,10 +156,10 @@ def _wide_fan_out(rng):
     return inputs | {"pause_share": rng.choice([0, 0.0001, 0.02, 0.3, 1]), "pause_median": log_uniform(rng, 30, 900)}
 
 
-def _beside_others(rng, catalog):
+def _beside_others(rng, catalog, **fixed):
     """Two or three workloads with one model and one prefix."""
-    first = random_scenario(rng, catalog, **_some_shapes(rng, 0.2) | sometimes(rng, 0.15, _pings(rng), {}))
-    shared = {"model": first.model, "prefix_tokens": first.prefix_tokens, "prefixes": first.prefixes}
+    first = random_scenario(rng, catalog, **_some_shapes(rng, 0.2) | (fixed or sometimes(rng, 0.15, _pings(rng), {})))
+    shared = {"model": first.model, "prefix_tokens": first.prefix_tokens, "prefixes": first.prefixes} | fixed
     others = []
     for _ in range(rng.randint(1, 2)):
         volume = {"tasks_per_day": round(first.tasks_per_day * 5 ** rng.uniform(-1, 1), 2), "fan_out": first.fan_out}
@@ -198,6 +198,8 @@ FAMILIES = {
     "blocks": _with_blocks,
     "blocks, keep-alive": lambda rng, catalog: _with_blocks(rng, catalog, **_pings(rng)),
     "workloads": _beside_others,
+    "workloads, 12h": lambda rng, catalog: _beside_others(rng, catalog, model="gpt-6.2-sol", ttl="12h"),
+    "workloads, explicit": lambda rng, catalog: _beside_others(rng, catalog, **_explicit(rng)),
 }
 
 

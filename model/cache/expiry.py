@@ -10,7 +10,7 @@ import numpy as np
 from ..scenario.units import DAY
 from .samples import TICK, Floats, Indexes, Mask, even_draws
 from .tenants import ONE_TENANT, strata
-from .timeline import group_budget, kinds_of_day, lay_out
+from .timeline import group_budget, lay_out
 from .traffic import Cold, Lifetime, Traffic
 
 _RAREST = 2**-10  # groups a day; rarer ones no longer meet, and would only stretch the clock past its precision
@@ -34,8 +34,7 @@ class _Sequence(NamedTuple):
 def cold_by_expiry(traffic: Traffic, lifetime: Lifetime) -> Cold:
     copies = _copies_by_size(traffic)
     coarseness = _COARSER if len(copies) > 1 else 1
-    days = [(share * part, day) for share, copy in copies for part, day in kinds_of_day(copy)]
-    return Cold.mixed([(share, _cold(day, lifetime, coarseness)) for share, day in days])
+    return Cold.mixed([(share, _cold(copy, lifetime, coarseness)) for share, copy in copies])
 
 
 def _copies_by_size(traffic: Traffic) -> list[tuple[float, Traffic]]:

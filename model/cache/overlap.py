@@ -5,7 +5,6 @@ overlap it belongs to its own copy. So one timeline serves every size of tenant 
 """
 
 import math
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ import numpy as np
 from ..scenario.units import DAY
 from .samples import TICK, Floats, Indexes, even_draws
 from .tenants import ONE_TENANT, strata
-from .timeline import Instants, group_budget, kinds_of_day, lay_out
+from .timeline import Instants, group_budget, lay_out
 from .traffic import Cold, Neighbour, Traffic
 
 _FEWEST_DAYS, _BINS = 16, 96
@@ -31,50 +30,45 @@ class _Spells(NamedTuple):
 
 
 class _Sampled(NamedTuple):
-    share: float  # of the tasks
     spells: _Spells
     same_copy: float  # the chance that a spell is on a given copy, tenants aside; over 1 if that copy is busier
 
 
 def cold_by_overlap(traffic: Traffic, seconds: float) -> Cold:
-    parts = []
-    for share, spells, same_copy in _sample(traffic, seconds):
-        by_count = np.array([np.bincount(spells.open_before, row) for row in spells.shares])
-        counts = np.arange(by_count.shape[1])
-        alone = sum(part * _alone(same_copy * pace, counts) for part, pace in strata(traffic.tenants))
-        parts.append((share, Cold(*(by_count * alone).sum(axis=1).tolist())))
-    return Cold.mixed(parts)
+    spells, same_copy = _sample(traffic, seconds)
+    by_count = np.array([np.bincount(spells.open_before, row) for row in spells.shares])
+    counts = np.arange(by_count.shape[1])
+    return Cold.mixed(
+        [
+            (share, Cold(*(by_count * _alone(same_copy * pace, counts)).sum(axis=1).tolist()))
+            for share, pace in strata(traffic.tenants)
+        ]
+    )
 
 
 def left_cold(traffic: Traffic, seconds: float, neighbours: tuple[Neighbour, ...]) -> Cold:
     """The share of a workload's cold calls that these neighbours do not warm."""
-    own, left = np.zeros(3), np.zeros(3)
-    for share, spells, same_copy in _sample(traffic, seconds):
-        cold = share * spells.shares * _alone(same_copy, spells.open_before)
-        chances = [_idle_chances(each, spells.time) for each in neighbours if each.traffic.groups_per_day]
-        # Of workloads that start at one instant, each is as likely to go first. `ahead` is how many have gone.
-        idle = sum(math.prod(before + ahead * (after - before) for before, after in chances) for ahead in _GAUSS) / 2
-        own += cold.sum(axis=1)
-        left += (cold * idle).sum(axis=1)
-    return Cold(*np.divide(left, own, out=np.ones(3), where=own > 0).tolist())
+    spells, same_copy = _sample(traffic, seconds)
+    cold = spells.shares * _alone(same_copy, spells.open_before)
+    matters = cold[-1] > 0
+    cold, times = cold[:, matters], spells.time[matters]
+    chances = [_idle_chances(each, times) for each in neighbours if each.traffic.groups_per_day]
+    # Of workloads that start at one instant, each is as likely to go first. `ahead` is how many have gone.
+    idle = sum(math.prod(before + ahead * (after - before) for before, after in chances) for ahead in _GAUSS) / 2
+    own = cold.sum(axis=1)
+    return Cold(*np.divide((cold * idle).sum(axis=1), own, out=np.ones(3), where=own > 0).tolist())
 
 
 def _idle_chances(neighbour: Neighbour, times: Floats) -> tuple[Floats, Floats]:
     """That it has the entry cold at these times of any day: before and after its own calls of that instant."""
-    traffic = neighbour.traffic._replace(tenants=ONE_TENANT, neighbours=())
-    moments, chances, days = np.array([times - TICK, times + TICK]) % DAY, np.zeros((2, len(times))), 0.0
-    for (share, spells, same_copy), (_, kind) in zip(
-        _sample(traffic, neighbour.seconds), kinds_of_day(traffic), strict=True
-    ):
-        idle = _alone(min(1, same_copy), spells.open_before)
-        steps = (np.roll(idle, -1) - idle) / spells.days
-        day, time = np.divmod(spells.time, DAY)
-        order = np.argsort(time)
-        at_midnight = idle[0] + (steps * (spells.days - 1 - day)).sum()
-        since_midnight = np.append(0, np.cumsum(steps[order]))[np.searchsorted(time[order], moments)]
-        chances += share / kind.groups_per_day * (at_midnight + since_midnight)
-        days += share / kind.groups_per_day
-    before, after = np.clip(chances / days, 0, 1)
+    spells, same_copy = _sample(neighbour.traffic._replace(tenants=ONE_TENANT), neighbour.seconds)
+    idle = _alone(min(1, same_copy), spells.open_before)
+    steps = (np.roll(idle, -1) - idle) / spells.days
+    day, time = np.divmod(spells.time, DAY)
+    order = np.argsort(time)
+    at_midnight = idle[0] + (steps * (spells.days - 1 - day)).sum()
+    passed = np.searchsorted(time[order], np.array([times - TICK, times + TICK]) % DAY)
+    before, after = np.clip(at_midnight + np.append(0, np.cumsum(steps[order]))[passed], 0, 1)
     return before, after
 
 
@@ -84,18 +78,17 @@ def _alone(same_copy: float, others: Indexes) -> Floats:
     return alone
 
 
-def _sample(traffic: Traffic, seconds: float) -> Iterator[_Sampled]:
-    budget = group_budget(traffic)
-    for share, day in kinds_of_day(traffic):
-        on_one_copy, shape = day.groups_per_day / day.copies, day._replace(tenants=ONE_TENANT, copies=1, neighbours=())
-        if day.burst_every:
-            daily = min(budget, day.groups_per_day)
-        else:  # any volume will do that is high enough, so one timeline serves many
-            days = max(_FEWEST_DAYS, 2 * day.task.cover(DAY) / DAY)
-            busiest = on_one_copy * max(pace for _, pace in strata(day.tenants))
-            daily = min(budget, 2 ** math.ceil(math.log2(max(busiest, budget / days))))
-            shape = shape._replace(tasks_per_day=0)
-        yield _Sampled(share, _spells(shape, daily, seconds), on_one_copy / daily)
+def _sample(traffic: Traffic, seconds: float) -> _Sampled:
+    budget, on_one_copy = group_budget(traffic), traffic.groups_per_day / traffic.copies
+    shape = traffic._replace(tenants=ONE_TENANT, copies=1, neighbours=())
+    if traffic.burst_every:
+        daily = min(budget, max(1, traffic.groups_per_day))
+    else:  # any volume will do that is high enough, so one timeline serves many
+        days = max(_FEWEST_DAYS, 2 * traffic.task.cover(DAY) / DAY)
+        busiest = on_one_copy * max(pace for _, pace in strata(traffic.tenants))
+        daily = min(budget, 2 ** math.ceil(math.log2(max(busiest, budget / days))))
+        shape = shape._replace(tasks_per_day=0)
+    return _Sampled(_spells(shape, daily, seconds), on_one_copy / daily)
 
 
 @lru_cache(maxsize=128)

@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..scenario.units import DAY
-from .bursts import Schedule, whole_days
+from .bursts import Schedule
 from .samples import Floats, Indexes, Sample, chance_of_a_pause, even_draws, sample_calls, sample_lengths
 from .traffic import Task, Traffic
 
 _MOST_CALLS, _MOST_GROUPS, _FEWEST_GROUPS, _MOST_SIBLINGS = 2**16, 2**12, 32, 256
-_MANY = 100  # groups a day, past which one more or less no longer matters
 
 
 class Unseen(NamedTuple):
@@ -41,15 +40,6 @@ class Timeline(NamedTuple):
     instants: Instants
     time: Floats
     per_task: float  # what one instant counts for
-
-
-def kinds_of_day(traffic: Traffic) -> list[tuple[float, Traffic]]:
-    """Each with its share of the tasks."""
-    if not traffic.burst_every:
-        return [(1, traffic)]
-    if traffic.groups_per_day > _MANY:
-        return [(1, traffic._replace(tasks_per_day=round(traffic.groups_per_day) * traffic.fan_out))]
-    return whole_days(traffic)
 
 
 def group_budget(traffic: Traffic, coarseness: int = 1) -> int:
@@ -118,11 +108,21 @@ def _weighted_calls(task: Task, fan_out: int, groups: int, siblings: int) -> tup
 def _starts(traffic: Traffic, groups: int, days: int) -> Floats:
     waits = -np.log1p(-even_draws(groups, "wait"))
     if not traffic.burst_every:
-        day, started = np.divmod(np.cumsum(waits) / waits.sum() * days, 1)
+        whole_days, started = np.divmod(np.cumsum(waits) / waits.sum() * days, 1)
         profile = traffic.day.profile
-        starts: Floats = day * DAY + np.interp(started, profile, np.linspace(0, traffic.day.window, len(profile)))
+        starts: Floats = whole_days * DAY + np.interp(
+            started, profile, np.linspace(0, traffic.day.window, len(profile))
+        )
         return starts
-    schedule = Schedule(traffic)
-    share = groups / (days * schedule.groups)  # of scheduled groups that use this copy
-    skips = np.ceil(waits / -math.log1p(-share)) if share < 1 else np.ones(groups)
-    return schedule.start(np.cumsum(skips) - 1)
+    # Days have the whole number of groups below or above the mean. Under one a day, the rest are skipped below.
+    fewer, fraction = divmod(max(1, traffic.groups_per_day), 1)
+    counts = fewer + (even_draws(min(days, _MOST_GROUPS), "day") < fraction)
+    share = groups / (days * counts.mean())  # of scheduled groups that are laid out
+    skips = np.ceil(waits / -math.log1p(-share)) if share < 1 - 1e-9 else np.ones(groups)
+    laps, number = np.divmod(np.cumsum(skips) - 1, counts.sum())
+    ends = np.cumsum(counts)
+    day = np.searchsorted(ends, number, side="right")
+    place = number - (ends - counts)[day]
+    quiet, busy = (Schedule(traffic._replace(tasks_per_day=each * traffic.fan_out)) for each in (fewer, fewer + 1))
+    starts = (laps * len(counts) + day) * DAY + np.where(counts[day] > fewer, busy.start(place), quiet.start(place))
+    return starts
