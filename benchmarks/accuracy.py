@@ -1,4 +1,4 @@
-"""The forecast beside the simulator, and advice beside exhaustive search, on more scenarios than the tests run."""
+"""Bills beside the simulator, advice beside exhaustive search and ranges beside Monte Carlo, at length."""
 
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -8,6 +8,7 @@ from statistics import median
 from cachecost.model import advise, estimate, load_catalog
 from tests.comparison import TOLERANCE, compare
 from tests.exhaustive import cheapest, scenario_to_advise
+from tests.monte_carlo import drawn_deciles, forecast_deciles, ranged_inputs
 from tests.random_scenarios import FAMILIES, seeded_scenario
 
 CATALOG = load_catalog()
@@ -25,6 +26,12 @@ def _trial(family, requests, seed):
 def _overpaid(seed):
     scenario = scenario_to_advise(seed, CATALOG)
     return advise(scenario, CATALOG).winner.result.per_day.cached / cheapest(scenario, CATALOG).per_day.cached - 1
+
+
+def _range_errors(seed):
+    inputs = ranged_inputs(seed)
+    pairs = zip(forecast_deciles(*inputs, CATALOG), drawn_deciles(*inputs, CATALOG, 20_000), strict=True)
+    return [abs(forecast / drawn - 1) for forecast, drawn in pairs]
 
 
 def _row(name, trials):
@@ -50,7 +57,10 @@ def main(scenarios=100, requests=300_000):
             print(_row(family, trials), flush=True)
         print(_row("All", every))
         overpaid = list(pool.map(_overpaid, seeds))
+        ranges = [error for both in pool.map(_range_errors, seeds[::5]) for error in both]
     close = sum(share <= 0.01 for share in overpaid)
     print(
         f"\nAdvice is within 1% of exhaustive search in {close} of {len(overpaid)}; at worst {max(overpaid):.1%} above."
     )
+    close = sum(error <= 0.03 for error in ranges)
+    print(f"Percentiles are within 3% of Monte Carlo in {close} of {len(ranges)}; at worst {max(ranges):.1%} off.")

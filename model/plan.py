@@ -150,9 +150,9 @@ def _neighbours(scenario: Scenario, model: Model) -> tuple[Neighbour, ...]:
             plan = make_plan(other, model)
             stable = [point for point in plan.prompt.breakpoints if point.variation == STABLE]
             if stable and plan.ttl.stored == model.ttl(scenario.ttl).stored:
-                lifetime = stable[-1].lifetime
-                seconds = (lifetime.linger or lifetime.seconds) + pinged_seconds(plan.prompt, plan.strategy)
-                found.append(Neighbour(plan.traffic, seconds, tuple(point.tokens for point in stable)))
+                lifetime, pinged = stable[-1].lifetime, pinged_seconds(plan.prompt, plan.strategy)
+                lifetime = lifetime._replace(seconds=lifetime.seconds + pinged)
+                found.append(Neighbour(plan.traffic, lifetime, tuple(point.tokens for point in stable)))
     return tuple(found)
 
 

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from cachecost.model import estimate
-from tests.simulator import simulate
+from tests.simulator import simulate_all
 
 TOLERANCE = 0.02
 _NOISE = 3  # standard errors
@@ -35,13 +35,24 @@ class Gaps(NamedTuple):
 
 
 def compare(scenario, catalog, requests, seed=0):
-    forecast = estimate(scenario, catalog).per_day
-    outcome = simulate(scenario, catalog, _length([scenario, *scenario.beside], requests), seed)
-    return Gaps(_gap(forecast.cached, outcome.cached), _gap(forecast.uncached, outcome.uncached))
+    everyone = [scenario, *scenario.beside]
+    outcomes = simulate_all(scenario, catalog, _length(everyone, requests), seed)
+    forecasts = [estimate(scenario, catalog).per_day]
+    if catalog[scenario.model].ttl(scenario.ttl).stored:  # whoever comes first pays the rent, so only the total is firm
+        first = scenario.beside_others(())
+        for other in scenario.beside:
+            rest = [first, *(each for each in scenario.beside if each is not other)]
+            forecasts.append(estimate(other.beside_others(rest), catalog).per_day)
+    outcomes = outcomes[: len(forecasts)]
+    return Gaps(
+        _gap([each.cached for each in forecasts], [each.cached for each in outcomes]),
+        _gap([each.uncached for each in forecasts], [each.uncached for each in outcomes]),
+    )
 
 
-def _gap(forecast, simulated):
-    return Gap(forecast / simulated.dollars - 1, simulated.standard_error / simulated.dollars)
+def _gap(forecasts, simulated):
+    dollars = sum(each.dollars for each in simulated)
+    return Gap(sum(forecasts) / dollars - 1, math.hypot(*(each.standard_error for each in simulated)) / dollars)
 
 
 def _length(scenarios, requests):

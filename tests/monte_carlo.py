@@ -5,6 +5,9 @@ import random
 from statistics import NormalDist, quantiles
 
 from cachecost.model import Scenario, estimate
+from cachecost.model.analysis.uncertainty import find_uncertainty
+from cachecost.model.product import estimate_product
+from cachecost.model.scenario.workloads import Workload, linked
 
 _NINTH_DECILE = NormalDist().inv_cdf(0.9)
 _RANGES = {  # the lowest start, the highest start, and the most that the end is times the start
@@ -37,6 +40,11 @@ def ranged_inputs(seed):
 
 def with_ranges(exact, ranges):
     return Scenario(**exact, **{name: f"{low}..{high}" for name, (low, high) in ranges.items()})
+
+
+def forecast_deciles(exact, ranges, catalog):
+    product = estimate_product(linked([Workload(with_ranges(exact, ranges))]), catalog)
+    return tuple(find_uncertainty(product, catalog).bill("month"))
 
 
 def drawn_deciles(exact, ranges, catalog, draws):

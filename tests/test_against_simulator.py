@@ -73,6 +73,40 @@ def test_a_daily_burst_keeps_its_fraction_of_a_task(tasks, hit_rate):
     assert simulate(given, CATALOG).hit_rate == approx(hit_rate, abs=0.01)
 
 
+_SCATTERED = {"calls_per_task": 3, "pause_share": 0.1, "burst_every": "1h"}
+_HOURLY = scenario(tasks_per_day=24, burst_every="1h")
+_TWELVE_HOURS = {"model": "gpt-6.2-sol", "ttl": "12h"}
+_RENTED = scenario(model="gemini-3.8-flash", ttl="explicit", lifetime="1h", tasks_per_day=6, active_hours=4)
+CORNERS = {
+    "a fan-out without gaps": scenario(**_SCATTERED | {"pause_share": 0.0001}, call_gap=0, fan_out=4, tasks_per_day=8),
+    "stragglers that bridge two bursts": scenario(**_SCATTERED, fan_out=5000, tasks_per_day=120_000, pause_spread=2),
+    "long gaps after a short window": scenario(calls_per_task=4, call_gap="4.7h", active_hours=0.25, tasks_per_day=100),
+    "history outlives a fixed expiry": scenario(
+        **_TWELVE_HOURS, prefix_tokens=50_000, history_tokens=100, calls_per_task=5, call_gap="2h", tasks_per_day=2
+    ),
+    "strays in a fan-out restart a fixed expiry": scenario(
+        **_TWELVE_HOURS, fan_out=36, tasks_per_day=108, miss_rate=0.01
+    ),
+    "quiet and busy days share a rented object": _RENTED.replace(
+        lifetime="24h", burst_every="24h", burst_length="16h", tasks_per_day=1.56, prefixes=2
+    ),
+    "beside a job that starts as the window opens": scenario(tasks_per_day=20, active_hours=0.25).beside_others(
+        [_HOURLY]
+    ),
+    "two jobs at the same instant": _HOURLY.beside_others([_HOURLY]),
+    "beside a longer fixed expiry": scenario(model="gpt-6.2-sol", tasks_per_day=10).beside_others(
+        [scenario(**_TWELVE_HOURS, tasks_per_day=10)]
+    ),
+    "one rented object for two workloads": _RENTED.beside_others([_RENTED.replace(active_hours=24)]),
+}
+
+
+@pytest.mark.parametrize("corner", CORNERS)
+def test_corners_of_the_cache_rules(corner):
+    found = gaps(CORNERS[corner]).cached
+    assert found.agrees, found
+
+
 def test_independently_simulated_shapes(reference):
     for case in cases(reference, "simulated_shapes"):
         days = [estimate(each, CATALOG).per_day for each in workloads(case)]

@@ -16,25 +16,44 @@ from .traffic import Cold, Lifetime, Traffic
 _RAREST = 2**-10  # groups a day; rarer ones no longer meet, and would only stretch the clock past its precision
 _COARSER = 4  # for each of several sizes of tenant, whose errors partly cancel
 _FEWEST_WRITES = 400  # an entry may outlast the timeline many times over
+_CALLS_WITHOUT_GAPS = 10  # in one lifetime
 _NEVER = 2**60
 
 
-class _Sequence(NamedTuple):
-    """A timeline's instants in the order of time."""
+class _Sender(NamedTuple):
+    traffic: Traffic
+    lifetime: Lifetime
 
-    span: float
+
+class _Sequence(NamedTuple):
+    """The instants of every sender, in the order of time."""
+
     time: Floats
-    idle: Floats  # before it; infinite where the text has rotated
-    racers: Floats
-    first_share: Floats
-    later_share: Floats
-    per_task: float
+    sender: Indexes
+    life: Floats  # of an entry that it writes
+    linger: Floats  # the cover that it adds by reading
+    stray_chance: Floats
+    shares: Floats  # a row for each field of `Cold`: what is cold if this instant is
+
+    def take(self, order: Indexes) -> "_Sequence":
+        return _Sequence._make(column[..., order] for column in self)
 
 
 def cold_by_expiry(traffic: Traffic, lifetime: Lifetime) -> Cold:
+    if traffic.neighbours:
+        own = _Sender(traffic._replace(neighbours=()), lifetime)
+        others = [
+            _Sender(each.traffic._replace(tenants=ONE_TENANT, neighbours=()), each.lifetime)
+            for each in traffic.neighbours
+            if each.traffic.groups_per_day
+        ]
+        senders = tuple(sorted([own, *others], key=repr))  # one order, so that all of them share one sequence
+        colds = _colds(senders, 1)
+        alike = [cold for sender, cold in zip(senders, colds, strict=True) if sender == own]
+        return Cold.mixed([(1 / len(alike), cold) for cold in alike])
     copies = _copies_by_size(traffic)
     coarseness = _COARSER if len(copies) > 1 else 1
-    return Cold.mixed([(share, _cold(copy, lifetime, coarseness)) for share, copy in copies])
+    return Cold.mixed([(share, _colds((_Sender(copy, lifetime),), coarseness)[0]) for share, copy in copies])
 
 
 def _copies_by_size(traffic: Traffic) -> list[tuple[float, Traffic]]:
@@ -65,40 +84,56 @@ def _cubic_weights(x: float) -> dict[int, float]:
 
 
 @lru_cache(maxsize=4096)
-def _cold(traffic: Traffic, lifetime: Lifetime, coarseness: int) -> Cold:
-    wanted = traffic.groups_per_day / traffic.copies
-    daily = min(max(wanted, _RAREST), group_budget(traffic, coarseness))
-    line = _sequence(traffic, daily, coarseness)
-    cold, laps = _rewrites(line, lifetime)
-    laps *= max(1, wanted / daily)  # past the budget, more tasks add no cold starts
-    first, later = float(line.first_share[cold].sum()), float(line.later_share[cold].sum())
-    return Cold(first / laps, later / laps, len(cold) * line.per_task / laps)
+def _colds(senders: tuple[_Sender, ...], coarseness: int) -> list[Cold]:
+    days = _days(senders, coarseness)
+    parts = [_instants_of(sender, number, days, coarseness) for number, sender in enumerate(senders)]
+    line = _Sequence._make(np.concatenate(column, axis=-1) for column in zip(*parts, strict=True))
+    line = line.take(np.argsort(line.time, kind="stable"))
+    cold, laps = _rewrites(line, days * DAY, senders[0].traffic.rotates_every)
+    totals = [np.bincount(line.sender[cold], row[cold], len(senders)) / laps for row in line.shares]
+    return [Cold(*map(float, fields)) for fields in zip(*totals, strict=True)]
 
 
-@lru_cache(maxsize=32)
-def _sequence(traffic: Traffic, daily: float, coarseness: int) -> _Sequence:
-    days, instants, time, per_task = lay_out(traffic, daily, coarseness)
-    time %= days * DAY
-    order = np.argsort(time, kind="stable")
-    time = time[order]
-    previous = np.append(time[-1] - days * DAY, time[:-1])
-    idle = time - previous
-    for period in traffic.rotates_every:
-        idle[(time + TICK) // period != (previous + TICK) // period] = np.inf
+def _wanted(traffic: Traffic) -> float:
+    return max(_RAREST, traffic.groups_per_day / traffic.copies)
+
+
+def _days(senders: tuple[_Sender, ...], coarseness: int) -> int:
+    """As many as the busiest sender's budget allows. It is thinned for a quiet one's sake, while it leaves no gaps."""
+    days = []
+    for traffic, lifetime in senders:
+        budget, quietest = group_budget(traffic, coarseness), min(_wanted(each.traffic) for each in senders)
+        without_gaps = budget * (lifetime.linger or lifetime.seconds) / DAY / _CALLS_WITHOUT_GAPS
+        days.append(max(1, budget / _wanted(traffic), min(without_gaps, budget / _COARSER / quietest)))
+    return math.floor(min(days))
+
+
+def _instants_of(sender: _Sender, number: int, days: int, coarseness: int) -> _Sequence:
+    traffic, lifetime = sender
+    daily = min(_wanted(traffic), group_budget(traffic, coarseness) / days)
+    instants, time, per_task = lay_out(traffic, daily, days, coarseness, number)
+    ones = np.ones(len(time))
+    if number:  # of workloads that start at one instant, each is as likely to go first
+        time = time + (even_draws(instants.group[-1] + 1, f"turn {number}")[instants.group] - 0.5) * TICK / 2
+    thinning = _wanted(traffic) / daily  # past the budget, more tasks add no cold starts
     return _Sequence(
-        days * DAY,
-        time,
-        idle,
-        instants.racers[order],
-        instants.first_share[order],
-        instants.later_share[order],
-        per_task,
+        time=time % (days * DAY),
+        sender=np.full(len(time), number),
+        life=lifetime.seconds * ones,
+        linger=(lifetime.seconds if lifetime.renews else lifetime.linger) * ones,
+        stray_chance=1 - (1 - lifetime.stray_rate) ** instants.racers,
+        shares=np.array([instants.first_share, instants.later_share, per_task * ones]) / thinning,
     )
 
 
-def _rewrites(line: _Sequence, lifetime: Lifetime) -> tuple[Indexes, float]:
+def _rewrites(line: _Sequence, span: float, rotates_every: tuple[float, ...]) -> tuple[Indexes, float]:
     """The cold starts, and how many times round the timeline they took."""
-    count = len(line.time)
+    count, time = len(line.time), line.time
+    lingers_until = np.maximum.accumulate(time + line.linger)
+    is_exposed = time + TICK >= np.maximum(lingers_until[-1] - span, np.append(-np.inf, lingers_until[:-1]))
+    has_rotated = np.zeros(count, bool)
+    for period in rotates_every:
+        has_rotated |= np.diff((np.append(time[-1] - span, time) + TICK) // period) != 0
 
     def next_flagged(flags: Mask, positions: Indexes) -> Indexes:
         flagged = np.flatnonzero(flags)
@@ -109,15 +144,13 @@ def _rewrites(line: _Sequence, lifetime: Lifetime) -> tuple[Indexes, float]:
         found: Indexes = laps * count + np.append(flagged, flagged[0] + count)[flagged_before[places]]
         return found
 
-    laps, runs_out = np.divmod(line.time + lifetime.seconds - TICK, line.span)
-    expired = laps.astype(np.intp) * count + np.searchsorted(line.time, runs_out)
+    laps, runs_out = np.divmod(time + line.life - TICK, span)
+    expired = laps.astype(np.intp) * count + np.searchsorted(time, runs_out)
     following = np.arange(1, count + 1)
-    next_cold = np.minimum(
-        next_flagged(line.idle >= lifetime.linger - TICK, expired), next_flagged(np.isinf(line.idle), following)
-    )
+    next_cold = np.minimum(next_flagged(is_exposed, expired), next_flagged(has_rotated, following))
     next_write = next_cold
-    if lifetime.stray_rate:
-        strays = even_draws(count, "stray") > (1 - lifetime.stray_rate) ** line.racers
+    if line.stray_chance.any():
+        strays = even_draws(count, "stray") < line.stray_chance
         next_write = np.minimum(next_cold, next_flagged(strays, following))
     if next_cold.min() == _NEVER:
         return following[:0], 1

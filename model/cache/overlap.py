@@ -61,7 +61,7 @@ def left_cold(traffic: Traffic, seconds: float, neighbours: tuple[Neighbour, ...
 
 def _idle_chances(neighbour: Neighbour, times: Floats) -> tuple[Floats, Floats]:
     """That it has the entry cold at these times of any day: before and after its own calls of that instant."""
-    spells, same_copy = _sample(neighbour.traffic._replace(tenants=ONE_TENANT), neighbour.seconds)
+    spells, same_copy = _sample(neighbour.traffic._replace(tenants=ONE_TENANT), neighbour.lifetime.seconds)
     idle = _alone(min(1, same_copy), spells.open_before)
     steps = (np.roll(idle, -1) - idle) / spells.days
     day, time = np.divmod(spells.time, DAY)
@@ -93,7 +93,8 @@ def _sample(traffic: Traffic, seconds: float) -> _Sampled:
 
 @lru_cache(maxsize=128)
 def _spells(traffic: Traffic, daily: float, seconds: float) -> _Spells:
-    days, instants, time, per_task = lay_out(traffic, daily)
+    days = math.floor(group_budget(traffic) / daily)
+    instants, time, per_task = lay_out(traffic, daily, days)
     group, warm_until = instants.group, time + seconds
     shares = np.array([instants.first_share, instants.later_share, np.full(len(time), per_task)])
     if len(instants.unseen.offset):

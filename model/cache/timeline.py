@@ -36,7 +36,6 @@ class Instants(NamedTuple):
 class Timeline(NamedTuple):
     """Its end runs into its start, and times past its end are not yet wrapped round."""
 
-    days: int
     instants: Instants
     time: Floats
     per_task: float  # what one instant counts for
@@ -50,13 +49,12 @@ def group_budget(traffic: Traffic, coarseness: int = 1) -> int:
     return 1 << int(math.log2(min(_MOST_GROUPS / coarseness, max(fewest, affordable))))
 
 
-def lay_out(traffic: Traffic, daily: float, coarseness: int = 1) -> Timeline:
-    """`daily` groups a day, at most the budget. Of scheduled groups, that many are picked at random."""
-    days = math.floor(group_budget(traffic, coarseness) / daily)
-    groups = round(days * daily)
+def lay_out(traffic: Traffic, daily: float, days: int, coarseness: int = 1, workload: int = 0) -> Timeline:
+    """Of scheduled groups, `daily` a day are picked at random. Each `workload` has its own draws."""
+    groups = max(1, round(days * daily))
     instants = _instants(traffic.task, traffic.fan_out, groups, _siblings(traffic, coarseness))
-    time = _starts(traffic, groups, days)[instants.group] + instants.offset
-    return Timeline(days, instants, time, 1 / (groups * traffic.fan_out))
+    time = _starts(traffic, groups, days, workload)[instants.group] + instants.offset
+    return Timeline(instants, time, 1 / (groups * traffic.fan_out))
 
 
 def _siblings(traffic: Traffic, coarseness: int) -> int:
@@ -84,9 +82,9 @@ def _instants(task: Task, fan_out: int, groups: int, siblings: int) -> Instants:
         order = np.lexsort((offset, group))
         group, offset = group[order], offset[order]
         leaders = np.flatnonzero(np.append(True, (np.diff(offset) != 0) | (np.diff(group) != 0)))
-        firsts, laters = (np.add.reduceat(each[order], leaders) for each in (firsts, laters))
+        weight, firsts, laters = (np.add.reduceat(each[order], leaders) for each in (weight, firsts, laters))
         group, offset = group[leaders], offset[leaders]
-    return Instants(group, offset, firsts + laters, firsts / all_firsts, laters / all_laters, unseen)
+    return Instants(group, offset, weight, firsts / all_firsts, laters / all_laters, unseen)
 
 
 def _weighted_calls(task: Task, fan_out: int, groups: int, siblings: int) -> tuple[Sample, Floats]:
@@ -105,10 +103,10 @@ def _weighted_calls(task: Task, fan_out: int, groups: int, siblings: int) -> tup
     return calls, weight[calls.task]
 
 
-def _starts(traffic: Traffic, groups: int, days: int) -> Floats:
-    waits = -np.log1p(-even_draws(groups, "wait"))
+def _starts(traffic: Traffic, groups: int, days: int, workload: int) -> Floats:
+    waits = -np.log1p(-even_draws(groups, f"wait {workload}"))
     if not traffic.burst_every:
-        whole_days, started = np.divmod(np.cumsum(waits) / waits.sum() * days, 1)
+        whole_days, started = np.divmod((np.cumsum(waits) - waits[0] / 2) / waits.sum() * days, 1)
         profile = traffic.day.profile
         starts: Floats = whole_days * DAY + np.interp(
             started, profile, np.linspace(0, traffic.day.window, len(profile))
@@ -116,7 +114,7 @@ def _starts(traffic: Traffic, groups: int, days: int) -> Floats:
         return starts
     # Days have the whole number of groups below or above the mean. Under one a day, the rest are skipped below.
     fewer, fraction = divmod(max(1, traffic.groups_per_day), 1)
-    counts = fewer + (even_draws(min(days, _MOST_GROUPS), "day") < fraction)
+    counts = fewer + (even_draws(min(days, _MOST_GROUPS), f"day {workload}") < fraction)
     share = groups / (days * counts.mean())  # of scheduled groups that are laid out
     skips = np.ceil(waits / -math.log1p(-share)) if share < 1 - 1e-9 else np.ones(groups)
     laps, number = np.divmod(np.cumsum(skips) - 1, counts.sum())

@@ -99,12 +99,12 @@ class Neighbour(NamedTuple):
     """Another workload that sends the same text."""
 
     traffic: Traffic
-    seconds: float  # how long each of its calls keeps the entry warm
+    lifetime: Lifetime  # pings included
     reaches: tuple[int, ...]  # the lengths at which it has breakpoints on stable text
 
     @property
     def cover(self) -> float:
-        return self.traffic.task.cover(self.seconds)
+        return self.traffic.task.cover(self.lifetime.seconds)
 
     def load_at(self, time: float) -> float:
         """How many of its tasks are expected to have the entry warm at this time of day, if they arrive at random."""

@@ -24,7 +24,7 @@ class Method(StrEnum):
 
 
 def method_for(traffic: Traffic, lifetime: Lifetime) -> Method:
-    if not lifetime.renews or traffic.rotates_every:
+    if _has_fixed_expiry(traffic, lifetime) or traffic.rotates_every:
         return Method.TIMELINE
     task = traffic.task
     lapse, is_irregular = task.gap_outlasts(lifetime.seconds), task.pause_share or not task.has_one_length
@@ -35,6 +35,10 @@ def method_for(traffic: Traffic, lifetime: Lifetime) -> Method:
         is_clockwork = task.gap >= lifetime.seconds or not task.pause_spread
         return Method.TIMELINE if is_clockwork else Method.FOOTPRINT
     return Method.FOOTPRINT if traffic.fan_out > 1 and is_irregular else Method.FORMULA
+
+
+def _has_fixed_expiry(traffic: Traffic, lifetime: Lifetime) -> bool:
+    return not lifetime.renews or any(not each.lifetime.renews for each in traffic.neighbours)
 
 
 def _spills(traffic: Traffic, lapse: float) -> bool:
@@ -48,13 +52,13 @@ def _spills(traffic: Traffic, lapse: float) -> bool:
 @lru_cache(maxsize=8192)
 def cold_chances(traffic: Traffic, lifetime: Lifetime) -> Cold:
     method, cover = method_for(traffic, lifetime), traffic.task.cover(lifetime.seconds)
-    if not all(_adds_up(method, each) for each in traffic.neighbours):
-        return _beside_neighbours(traffic, lifetime)
     # The imports wait until here because they load NumPy, which the formula does without.
-    if not lifetime.renews:
+    if _has_fixed_expiry(traffic, lifetime):
         from .expiry import cold_by_expiry
 
         return cold_by_expiry(traffic, lifetime)
+    if not all(_adds_up(method, each) for each in traffic.neighbours):
+        return _beside_neighbours(traffic, lifetime)
     if method is Method.TIMELINE:
         from .overlap import cold_by_overlap
 
@@ -100,15 +104,12 @@ def idle_intervals(traffic: Traffic, interval: float, most: int) -> float:
 def _adds_up(method: Method, neighbour: Neighbour) -> bool:
     """Whether a neighbour's λ · cover can simply be added to a workload's own."""
     is_random = method in (Method.FORMULA, Method.FOOTPRINT)
-    return is_random and method_for(neighbour.traffic, Lifetime(neighbour.seconds)) is Method.FORMULA
+    return is_random and method_for(neighbour.traffic, neighbour.lifetime) is Method.FORMULA
 
 
 def _beside_neighbours(traffic: Traffic, lifetime: Lifetime) -> Cold:
     """Workloads are independent, so a call is cold if its own leaves it so and the others are idle at that time of day."""
     own = traffic._replace(neighbours=())
-    if not lifetime.renews and own.groups_per_day:  # an approximation: they share each write, as more of its own would
-        groups = own.groups_per_day + sum(each.traffic.groups_per_day for each in traffic.neighbours)
-        return cold_chances(own._replace(tasks_per_day=groups * own.fan_out), lifetime)
     cold = cold_chances(own, lifetime)
     if max(cold.first, cold.later) < _NEGLIGIBLE:
         return cold

@@ -20,6 +20,11 @@ def simulate(scenario, catalog, calls=20_000, seed=0):
     return Outcome(_run([scenario, *scenario.beside], catalog, calls, seed)[0])
 
 
+def simulate_all(scenario, catalog, calls=20_000, seed=0):
+    """The same run, with an outcome for it and for each workload beside it."""
+    return [Outcome(each) for each in _run([scenario, *scenario.beside], catalog, calls, seed)]
+
+
 def _run(scenarios, catalog, calls, seed):
     """Their daily windows open together, and equal text on one model is one entry."""
     calls_a_day = sum(scenario.tasks_per_day * scenario.calls_per_task for scenario in scenarios)
