@@ -7,7 +7,7 @@ from typing import NamedTuple
 from .cache.breakpoints import Mark, Placement, place_breakpoints
 from .cache.day import Day
 from .cache.keepalive import pinged_seconds
-from .cache.prompt import STABLE, Breakpoint, Limits, Prompt, Strategy
+from .cache.prompt import STABLE, Breakpoint, Limits, Prompt, Scope, Strategy
 from .cache.tenants import ONE_TENANT, Tenants
 from .cache.traffic import Lifetime, Neighbour, Task, Traffic
 from .catalog.schema import Catalog, Model, Ttl
@@ -107,15 +107,20 @@ def _prompt(scenario: Scenario, model: Model, placement: Placement) -> Prompt:
         padding=scenario.padding_tokens,
         longest_history=max(summary, min(scenario.compact_at or room, room) - opening),
         summary=summary,
-        breakpoints=tuple(_breakpoint(scenario, mark) for mark in placement.marks if mark.tokens >= limits.minimum),
+        breakpoints=tuple(
+            _breakpoint(scenario, mark, placement.moving) for mark in placement.marks if mark.tokens >= limits.minimum
+        ),
         moving=moving,
         limits=limits,
     )
 
 
-def _breakpoint(scenario: Scenario, mark: Mark) -> Breakpoint:
+def _breakpoint(scenario: Scenario, mark: Mark, moving: Mark | None) -> Breakpoint:
     ttl, seconds = mark.ttl, _seconds(scenario, mark.ttl)
-    lifetime = Lifetime(seconds) if ttl.renews else Lifetime(seconds, False, ttl.linger, scenario.miss_rate or 0)
+    lifetime = Lifetime(seconds)
+    if not ttl.renews:
+        history = _seconds(scenario, moving.ttl) if moving and moving.variation.scope is Scope.ONE_TASK else 0
+        lifetime = Lifetime(seconds, False, ttl.linger, scenario.miss_rate or 0, history)
     return Breakpoint(mark.tokens, ttl.name, lifetime, mark.variation)
 
 

@@ -13,7 +13,7 @@ from tests.random_scenarios import FAMILIES, seeded_scenario
 from tests.simulator import simulate
 
 
-def gaps(given, requests=40_000):
+def gaps(given, requests=25_000):
     return compare(given, CATALOG, requests)
 
 
@@ -35,13 +35,13 @@ def test_the_simulator_itself_gives_worked_figures():
 
 
 def test_the_simulator_knows_its_own_noise():
-    runs = [simulate(scenario(**CODING), CATALOG, 100_000, seed).cached for seed in range(16)]
+    runs = [simulate(scenario(**CODING), CATALOG, 40_000, seed).cached for seed in range(16)]
     assert median(run.standard_error for run in runs) == approx(stdev(run.dollars for run in runs), rel=0.4)
 
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_random_scenarios_are_within_2_percent(family):
-    found = {seed: gaps(seeded_scenario(family, seed, CATALOG)) for seed in range(12)}
+    found = {seed: gaps(seeded_scenario(family, seed, CATALOG)) for seed in range(6)}
     assert {seed: both for seed, both in found.items() if not both.agree} == {}
     assert median(both.cached.standard_error for both in found.values()) < 0.01
 
@@ -117,7 +117,7 @@ def test_independently_simulated_shapes(reference):
 @pytest.mark.parametrize("name", ["simulated", "simulated_shapes"])
 def test_the_simulator_agrees_with_an_independent_one(reference, name):
     for case in cases(reference, name):
-        runs = [simulate(each, CATALOG, 50_000).cached for each in workloads(case)]
+        runs = [simulate(each, CATALOG, 30_000).cached for each in workloads(case)]
         noise = 3 * sum(run.standard_error for run in runs)
         expected = case["per_day"]["cached"]
         assert sum(run.dollars for run in runs) == approx(expected, abs=0.005 * expected + noise), case

@@ -89,7 +89,8 @@ def _point_count(product: Product, unknowns: int) -> int:
     hits = [hit for result in product.results for hit in result.working.hits]
     if any(hit.derivation and hit.derivation.method is Method.TIMELINE for hit in hits):
         return _FEWEST_POINTS
-    return max(_FEWEST_POINTS, _POINTS_IN_ALL // len(product.results))
+    in_all = _POINTS_IN_ALL * (2 if unknowns > 3 else 1)  # more directions to cover
+    return max(_FEWEST_POINTS, in_all // len(product.results))
 
 
 def _points(slopes: list[float], number: int) -> Iterator[list[float]]:

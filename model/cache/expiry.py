@@ -33,6 +33,7 @@ class _Sequence(NamedTuple):
     life: Floats  # of an entry that it writes
     linger: Floats  # the cover that it adds by reading
     stray_chance: Floats
+    reads_history: Mask  # so it does not need this entry
     shares: Floats  # a row for each field of `Cold`: what is cold if this instant is
 
     def take(self, order: Indexes) -> "_Sequence":
@@ -122,6 +123,7 @@ def _instants_of(sender: _Sender, number: int, days: int, coarseness: int) -> _S
         life=lifetime.seconds * ones,
         linger=(lifetime.seconds if lifetime.renews else lifetime.linger) * ones,
         stray_chance=1 - (1 - lifetime.stray_rate) ** instants.racers,
+        reads_history=instants.own_gap < lifetime.history_seconds - TICK,
         shares=np.array([instants.first_share, instants.later_share, per_task * ones]) / thinning,
     )
 
@@ -131,6 +133,7 @@ def _rewrites(line: _Sequence, span: float, rotates_every: tuple[float, ...]) ->
     count, time = len(line.time), line.time
     lingers_until = np.maximum.accumulate(time + line.linger)
     is_exposed = time + TICK >= np.maximum(lingers_until[-1] - span, np.append(-np.inf, lingers_until[:-1]))
+    is_exposed &= ~line.reads_history
     has_rotated = np.zeros(count, bool)
     for period in rotates_every:
         has_rotated |= np.diff((np.append(time[-1] - span, time) + TICK) // period) != 0

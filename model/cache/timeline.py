@@ -27,6 +27,7 @@ class Instants(NamedTuple):
 
     group: Indexes
     offset: Floats  # seconds since the group began
+    own_gap: Floats  # the longest that one of its calls comes after its own task's last
     racers: Floats  # how many calls are sent
     first_share: Floats  # of all first calls
     later_share: Floats  # of all later calls
@@ -73,18 +74,19 @@ def _instants(task: Task, fan_out: int, groups: int, siblings: int) -> Instants:
     all_firsts, all_laters = weight[calls.is_first].sum(), max(1e-12, weight[~calls.is_first].sum())
     # Were all stragglers laid out, they would fill one another's gaps. So one that is cold stands only for itself.
     stands_for_more = calls.is_scattered & (weight > 1)
-    gap_after = np.where(np.roll(calls.is_first, -1), np.inf, np.diff(offset, append=0))
+    own_gap = np.where(calls.is_first, np.inf, np.diff(offset, prepend=0))
+    gap_after = np.roll(own_gap, -1)
     unseen = Unseen(offset[stands_for_more], gap_after[stands_for_more], (weight[stands_for_more] - 1) / groups)
     weight = np.where(stands_for_more, 1, weight)
     firsts = weight * calls.is_first
-    laters = weight * (~calls.is_first & (np.diff(offset, prepend=0) > 0))  # without a gap, a call is never cold
+    laters = weight * (~calls.is_first & (own_gap > 0))  # without a gap, a call is never cold
     if siblings > 1 or not task.gap:
         order = np.lexsort((offset, group))
         group, offset = group[order], offset[order]
         leaders = np.flatnonzero(np.append(True, (np.diff(offset) != 0) | (np.diff(group) != 0)))
         weight, firsts, laters = (np.add.reduceat(each[order], leaders) for each in (weight, firsts, laters))
-        group, offset = group[leaders], offset[leaders]
-    return Instants(group, offset, weight, firsts / all_firsts, laters / all_laters, unseen)
+        group, offset, own_gap = group[leaders], offset[leaders], np.maximum.reduceat(own_gap[order], leaders)
+    return Instants(group, offset, own_gap, weight, firsts / all_firsts, laters / all_laters, unseen)
 
 
 def _weighted_calls(task: Task, fan_out: int, groups: int, siblings: int) -> tuple[Sample, Floats]:
@@ -122,5 +124,6 @@ def _starts(traffic: Traffic, groups: int, days: int, workload: int) -> Floats:
     day = np.searchsorted(ends, number, side="right")
     place = number - (ends - counts)[day]
     quiet, busy = (Schedule(traffic._replace(tasks_per_day=each * traffic.fan_out)) for each in (fewer, fewer + 1))
-    starts = (laps * len(counts) + day) * DAY + np.where(counts[day] > fewer, busy.start(place), quiet.start(place))
-    return starts
+    in_day = np.where(counts[day] > fewer, busy.start(place), quiet.start(place))
+    scheduled: Floats = (laps * len(counts) + day) * DAY + in_day
+    return scheduled

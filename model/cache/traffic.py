@@ -13,6 +13,7 @@ class Lifetime(NamedTuple):
     renews: bool = True
     linger: float = 0  # without renewal: the cover that a read adds
     stray_rate: float = 0  # without renewal: how often a stray miss restarts the clock
+    history_seconds: float = 0  # without renewal: for this long a task reads its history, and does not write this entry
 
 
 class Cold(NamedTuple):
