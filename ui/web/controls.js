@@ -49,15 +49,17 @@ addEventListener("keydown", ({target, key, isComposing}) => {
   if (key === "Escape") closeMenus();
 });
 
+// Leaving a box would run the page, which could move the button away before the press ends. The click commits instead.
+const isPressable = target => target.closest(".cc-region :is(button, .cc-segments, [role=switch])");
+addEventListener("mousedown", event => typedIn.size && isPressable(event.target) && event.preventDefault());
+
 addEventListener("click", async ({target}) => {
+  if (isPressable(target)) typedIn.forEach(commit);
   closeMenus(target.closest("button") ? null : target.closest(".cc-menu"));
   const button = target.closest(".cc-region button");
   if (!button || button.ariaBusy) return;
   const {action, name, value, copy, file} = button.dataset;
-  if (action) {
-    typedIn.forEach(commit);
-    return tell(action, name, value);
-  }
+  if (action) return tell(action, name, value);
   button.ariaBusy = "true";
   const done = copy ? copyText(copy === "link" ? currentLink() : fileText(copy)) : saveFile(file);
   const failure = await done.then(() => "", error => error.message);
