@@ -68,7 +68,7 @@ def test_the_saving_on_varied_tasks_comes_true_in_simulation():
     now = estimate(sources.preset("coding-agent"), CATALOG)
     best = best_compaction(now).best
     before, after = (simulate(each.plan.scenario, CATALOG, 200_000).per_day for each in (now, best))
-    assert before - after == approx(now.cost("day") - best.cost("day"), abs=0.01 * before)
+    assert before - after == approx(now.cost("day") - best.cost("day"), rel=0.05)
 
 
 def test_a_short_task_keeps_its_history():

@@ -13,6 +13,7 @@ from cachecost.model.cache.tokens import count_tokens
 from cachecost.model.cache.traffic import Task
 from cachecost.model.scenario.yaml_text import read_mapping
 from cachecost.ui.charts.break_even import break_even_chart
+from cachecost.ui.document import Document
 from cachecost.ui.render import terminal
 from cachecost.ui.views import calculator
 from cachecost.ui.views.arithmetic import arithmetic
@@ -35,7 +36,7 @@ def test_any_scenario_gives_finite_non_negative_bills_or_is_refused_by_name(give
     assert all(math.isfinite(value) and value >= 0 for value in (*bill.tokens, *bill.dollars, *totals))
     assert 0 <= found.result.hit_rate <= 1 + 1e-9
     assert bill.cached == approx(sum(bill.dollars))
-    words = (terminal.text(calculator.document(found, "month")) + terminal.grid(arithmetic(found.result))).split()
+    words = (terminal.text(Document([*calculator.answer(found, "month"), arithmetic(found.result)]))).split()
     assert not {"nan", "inf", "None"} & set(words)
 
 

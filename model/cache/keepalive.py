@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ..catalog.tariffs import Usage
 from .calls import Calls, Role, last_calls, task_calls
 from .prompt import Breakpoint, Prompt, Scope, Strategy
-from .traffic import Lifetime, Traffic
-from .warmth import cold_chances
+from .traffic import Traffic
+from .warmth import idle_intervals
 
 PING_TOKENS = 10  # a ping's own uncached message; it asks for no output
 _MARGIN = 30.0  # seconds before expiry
@@ -43,7 +43,7 @@ def count_pings(prompt: Prompt, traffic: Traffic, strategy: Strategy, tier_token
     else:
         # One timer for each copy: its nth ping is sent in every idle stretch of n intervals, the night included.
         seen = point.seen_in(traffic)._replace(rotates_every=(), neighbours=())
-        per_task = sum(cold_chances(seen, Lifetime(wait)).restarts for wait in waits)
+        per_task = idle_intervals(seen, waits[0], strategy.pings)
         per_call = per_task / sum(each.number for each in calls)
         numbers = [(each, each.number * per_call) for each in calls]
     for each, number in numbers:

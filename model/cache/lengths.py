@@ -7,7 +7,7 @@ from itertools import accumulate
 
 Lengths = tuple[tuple[int, float], ...]  # a number of calls, and the share of tasks that have it
 
-_STRATA = 48
+_STRATA = 192  # with fewer, the bill is lumpy in the length at which tasks compact
 
 
 @lru_cache(maxsize=256)
@@ -25,7 +25,7 @@ def task_lengths(mean: float, spread: float, strata: int = _STRATA) -> Lengths:
 
 def length_at(mean: float, spread: float, quantile: float) -> int:
     """This share of tasks has at most so many calls."""
-    lengths = task_lengths(mean, spread, 20 * _STRATA)
+    lengths = task_lengths(mean, spread, 5 * _STRATA)
     totals = accumulate(share for _, share in lengths)
     return next((calls for (calls, _), total in zip(lengths, totals, strict=True) if total >= quantile), lengths[-1][0])
 
