@@ -24,8 +24,8 @@ from .options import NO_OPTIONS, ReadOptions
 from .pool import Pool
 
 STANDARD_INPUT = "-"
-_SUFFIXES = {".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt", ".log", ".gz", ".sse"}
-_MAY_HOLD_USAGE = {".xlsx", ".xls", ".ods", ".zip", ".parquet", ".zst", ".bz2", ".xz"}
+_SUFFIXES = {"json", "jsonl", "ndjson", "csv", "tsv", "txt", "log", "gz", "sse"}
+_MAY_HOLD_USAGE = {"xlsx", "xls", "ods", "zip", "parquet", "zst", "bz2", "xz"}
 _LINES_STAND_ALONE = re.compile(rb'"(parentUuid|resourceSpans|spanId|usageDetails|usage_details|call_type|schemaType)"')
 _PIECE_BYTES = 16_000_000
 _MOST_WORKERS, _SHARES_PER_WORKER = 4, 12
@@ -43,8 +43,10 @@ def read_paths(
 ) -> Log:
     """`progress` is told the share of the bytes that has been read."""
     passed_over = Reading()
-    found = (path for given in paths if given != STANDARD_INPUT for path in _files(Path(given), passed_over))
-    pieces = [piece for path in {path.resolve(): path for path in found}.values() for piece in _pieces(path)]
+    files = {
+        real: path for given in paths if given != STANDARD_INPUT for real, path in _files(Path(given), passed_over)
+    }
+    pieces = [piece for path in files.values() for piece in _pieces(path)]
     total, done = sum(piece.stop - piece.start for piece in pieces), 0
 
     def advance(size: int) -> None:
@@ -81,29 +83,32 @@ def _not_collecting() -> Iterator[None]:
             gc.enable()
 
 
-def _files(path: Path, passed_over: Reading) -> Iterator[Path]:
-    """Links inside a folder are not followed: they could lead outside the paths that were given."""
+def _files(path: Path, passed_over: Reading) -> Iterator[tuple[str, Path]]:
+    """Each with its real path. Links inside a folder are not followed: they could lead outside the paths given."""
     if not path.exists():
         raise InputError(str(path), "there is no such file or folder.")
+    real = os.path.realpath(path)
     if not path.is_dir():
-        yield path
+        yield real, path
         return
-    for folder, folders, names in sorted(os.walk(path, onerror=_refuse)):
-        links = [name for name in folders if Path(folder, name).is_symlink()]
-        for file in (Path(folder, name) for name in sorted(names + links)):
-            suffixes = {*map(str.lower, file.suffixes)}  # any counts, so that rotated logs such as a.jsonl.1 are found
-            if file.is_symlink() or not file.is_file():
-                passed_over.skipped_files.append(f"{file} is a link or no ordinary file. Name it by itself to read it.")
-                passed_over.damaged_files += bool(_SUFFIXES & suffixes)
-            elif _SUFFIXES & suffixes:
-                yield file
-            else:
-                passed_over.skipped_files.append(f"{file} is not named like JSON, CSV or a log.")
-                passed_over.damaged_files += bool(_MAY_HOLD_USAGE & suffixes)
-
-
-def _refuse(error: OSError) -> None:
-    raise InputError(str(error.filename), f"cannot be read: {error.strerror}.")
+    try:
+        entries = sorted(os.scandir(path), key=lambda entry: entry.name)
+    except OSError as error:
+        raise InputError(str(path), f"cannot be read: {error.strerror}.") from None
+    for entry in entries:
+        suffixes = {*entry.name.lower().split(".")[1:]}  # any counts, so that rotated logs such as a.jsonl.1 are found
+        if entry.is_dir(follow_symlinks=False):
+            yield from _files(path / entry.name, passed_over)
+        elif not entry.is_file(follow_symlinks=False):
+            passed_over.skipped_files.append(
+                f"{entry.path} is a link or no ordinary file. Name it by itself to read it."
+            )
+            passed_over.damaged_files += bool(_SUFFIXES & suffixes)
+        elif _SUFFIXES & suffixes:
+            yield os.path.join(real, entry.name), path / entry.name
+        else:
+            passed_over.skipped_files.append(f"{entry.path} is not named like JSON, CSV or a log.")
+            passed_over.damaged_files += bool(_MAY_HOLD_USAGE & suffixes)
 
 
 def _pieces(path: Path) -> list[_Piece]:

@@ -40,7 +40,8 @@ def as_log(batch: Batch) -> Log:
     source = batch.label(SOURCE)
     reading.files = _names_in(source, kept)
     reading.copies = sorted({*_names_in(source, is_usage)} - {*reading.files})
-    return _log(batch, rows[np.argsort(batch.array("time")[rows], kind="stable")])
+    rows = rows[np.argsort(batch.array("time")[rows], kind="stable")]
+    return _log(batch, rows)
 
 
 def _names_in(labels: Labels, rows: Mask) -> list[str]:
