@@ -3,7 +3,8 @@
 from .analysis.advice import Advice, advise
 from .bill import Bill, Kinds, Line, Totals
 from .catalog.files import load_catalog
-from .catalog.schema import Catalog, Model
+from .catalog.lookup import Catalog
+from .catalog.schema import Model
 from .estimate import estimate, estimate_on
 from .product import Product, estimate_product
 from .result import BreakEven, Estimate, Period

@@ -7,7 +7,8 @@ from .cache.keepalive import count_pings
 from .cache.prompt import Prompt, Strategy
 from .cache.tokens import count_tokens, uncached_tokens
 from .cache.traffic import Traffic
-from .catalog.schema import Catalog, Model
+from .catalog.lookup import Catalog
+from .catalog.schema import Model
 from .catalog.tariffs import Tariff
 from .plan import make_plan, resolved
 from .result import Estimate, Working

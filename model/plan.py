@@ -10,7 +10,8 @@ from .cache.keepalive import pinged_seconds
 from .cache.prompt import STABLE, Breakpoint, Limits, Prompt, Scope, Strategy
 from .cache.tenants import ONE_TENANT, Tenants
 from .cache.traffic import Lifetime, Neighbour, Task, Traffic
-from .catalog.schema import Catalog, Model, Ttl
+from .catalog.lookup import Catalog
+from .catalog.schema import Model, Ttl
 from .catalog.tariffs import Tariff, off_peak_share, scenario_tariff
 from .scenario.blocks import Layout
 from .scenario.inputs import InputError

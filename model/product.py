@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from .bill import Totals
-from .catalog.schema import Catalog
+from .catalog.lookup import Catalog
 from .estimate import estimate
 from .result import Estimate, Period
 from .scenario.inputs import InputError, quoted

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..catalog.schema import Catalog, Model
+from ..catalog.lookup import Catalog
+from ..catalog.schema import Model
 from ..estimate import estimate_on
 from ..plan import resolved
 from ..result import Period

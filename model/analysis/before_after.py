@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..catalog.schema import Catalog
+from ..catalog.lookup import Catalog
 from ..product import Product, estimate_product
 from ..result import Estimate
 from ..scenario.inputs import InputError

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
-from ..catalog.schema import Catalog, DatedPrices, Model
+from ..catalog.lookup import Catalog
+from ..catalog.schema import DatedPrices, Model
 from ..product import Product, estimate_product
 from ..scenario.inputs import InputError
 from ..scenario.workloads import with_scenarios

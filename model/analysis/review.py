@@ -6,7 +6,7 @@ from operator import mul
 from types import MappingProxyType
 from typing import NamedTuple, get_args
 
-from ..catalog.schema import Catalog
+from ..catalog.lookup import Catalog
 from ..product import Product, estimate_product
 from ..result import Estimate, Period
 from ..scenario.workloads import Workloads, with_scenarios

@@ -6,7 +6,7 @@ from itertools import count, islice
 from typing import NamedTuple
 
 from ..cache.warmth import Method
-from ..catalog.schema import Catalog
+from ..catalog.lookup import Catalog
 from ..product import Product, estimate_product
 from ..result import Period
 from ..scenario.inputs import InputError

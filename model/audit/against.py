@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..analysis.switching import PRICE_OVERRIDES, STRATEGY_INPUTS, on_model, on_ttl
-from ..catalog.schema import Catalog, Model
+from ..catalog.lookup import Catalog
+from ..catalog.schema import Model
 from ..product import Product, estimate_product
 from ..scenario.inputs import InputError
 from ..scenario.scenario import Scenario

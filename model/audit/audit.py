@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..bill import Kinds
-from ..catalog.schema import Catalog, Model
+from ..catalog.lookup import Catalog
+from ..catalog.schema import Model
 from .billing import Priced, price_log
 from .calendar import DAYS_A_MONTH, Calendar, calendar_of
 from .causes import Cause, Diagnosis, diagnose, write_premium

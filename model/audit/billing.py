@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..catalog.schema import Catalog, Model, Ttl
+from ..catalog.lookup import Catalog
+from ..catalog.schema import Model, Ttl
 from ..catalog.tariffs import MILLION, Amount, Rates, Usage, list_tariff
 from ..scenario.units import DAY, HOUR
 from .log import EPOCH, Columns, Floats, Indexes, Log, Mask, Role, constant, is_everything, picked

@@ -11,8 +11,9 @@ import msgspec
 from ..scenario.inputs import InputError, quoted, suggestion
 from ..scenario.yaml_text import MOST_BYTES, read_mapping
 from .layers import Facts, checked, merged
+from .lookup import Catalog, Hosting
 from .platforms import Offer, PlatformsFile
-from .schema import Catalog, Hosting, Model, Ttl
+from .schema import Model, Ttl
 
 _BUILT_IN = Path(__file__).parents[2] / "pricing"
 _PLATFORMS = _BUILT_IN / "platforms.yaml"

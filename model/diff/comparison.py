@@ -3,7 +3,8 @@
 from enum import Enum
 from typing import NamedTuple
 
-from ..catalog.schema import Catalog, Model
+from ..catalog.lookup import Catalog
+from ..catalog.schema import Model
 from ..plan import minimum_tokens
 from . import entries
 from .divergence import Divergence, Place, first_divergence

@@ -3,7 +3,8 @@
 from itertools import takewhile
 from typing import NamedTuple
 
-from ..catalog.schema import Catalog, Model
+from ..catalog.lookup import Catalog
+from ..catalog.schema import Model
 from ..estimate import estimate
 from ..result import Estimate
 from ..scenario.scenario import Scenario

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from ..analysis.switching import on_model, on_ttl
 from ..cache.breakpoints import breakpoint_limit, within_limit
-from ..catalog.schema import Catalog, Model, Ttl
+from ..catalog.lookup import Catalog
+from ..catalog.schema import Model, Ttl
 from ..scenario.blocks import AT_SCENARIO_TTL, MOST_TOKENS, Block
 from ..scenario.scenario import Scenario
 from ..scenario.units import DAY, HOUR

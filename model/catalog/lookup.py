@@ -1,0 +1,93 @@
+"""Finds a model by any of its names, on any platform."""
+
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+
+from ..scenario.inputs import InputError, quoted, suggestion
+from .ids import LONGEST_ID, Route, prefixed, spelling, spellings, unwrapped
+from .schema import Model
+
+
+class Identified(NamedTuple):
+    model: Model
+    is_regional: bool  # the id names an endpoint that pays the model's regional surcharge
+
+
+class Hosting(NamedTuple):
+    """The models on cloud platforms, and how their ids are written."""
+
+    models: dict[str, Model]
+    routes: list[Route]
+    sold_as_they_are: dict[str, set[str]]  # by platform, the ids that keep their direct price and rules there
+
+
+class Catalog:
+    def __init__(self, models: Iterable[Model], hosting: Callable[[], Hosting] = lambda: Hosting({}, [], {})) -> None:
+        """`hosting` is called on first need: most commands name a direct model, and never wait for it."""
+        self._direct = {model.id: model for model in models}
+        self._by_name = {alias.lower(): model for model in self._direct.values() for alias in model.aliases}
+        self._by_name |= self._direct
+        self._load_hosting = hosting
+
+    def __iter__(self) -> Iterator[Model]:
+        return iter([*self._direct.values(), *self._hosting.models.values()])
+
+    def __getitem__(self, name: str) -> Model:
+        model = self.get(name)
+        if model is None:
+            known = [model.id for model in self if not model.direct_id or "/" in name]
+            raise InputError("model", f"{quoted(name)} is not in the catalog.{suggestion(name, known)}")
+        return model
+
+    def get(self, name: str) -> Model | None:
+        found = self.identify(name)
+        return found.model if found else None
+
+    def identify(self, name: str) -> Identified | None:
+        """The model behind an id, alias or display name, on the platform that the id names. Never its neighbour."""
+        name = name.strip().lower()
+        if model := self._by_name.get(name) or self._hosting.models.get(name):
+            return Identified(model, False)
+        if len(name) > LONGEST_ID:
+            return None
+        for step in unwrapped(name, self._hosting.routes):
+            named = self._named(step.name)
+            if named and (model := self._on_platform(named.model, step.platform)):
+                return Identified(model, step.is_regional or named.is_regional)
+        return None
+
+    def current(self, day: date) -> list[Model]:
+        """For a menu: each model on sale that day, once. `platforms_of` gives the other places where it runs."""
+        return [model for model in self._direct.values() if model.is_current(day)]
+
+    def direct(self, model: Model) -> Model:
+        """The same model on its maker's own API."""
+        return self._direct.get(model.direct_id, model)
+
+    def platforms_of(self, model: Model) -> list[Model]:
+        """The same model wherever it runs, its maker's API first. Each one's `provider` names the place."""
+        direct = self.direct(model)
+        return [direct, *(hosted for hosted in self._hosting.models.values() if hosted.direct_id == direct.id)]
+
+    @cached_property
+    def _hosting(self) -> Hosting:
+        return self._load_hosting()
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, Model]:
+        names = {model.name: model for model in self} | self._hosting.models | self._by_name
+        return {spelling(name): model for name, model in names.items()}
+
+    def _named(self, name: str) -> Identified | None:
+        for prefix, rest in prefixed(name):
+            model = next((self._by_spelling[each] for each in spellings(rest) if each in self._by_spelling), None)
+            if model and prefix in ("", *model.id_prefixes, *model.regional_prefixes):
+                return Identified(model, prefix in model.regional_prefixes)
+        return None
+
+    def _on_platform(self, model: Model, platform: str) -> Model | None:
+        if platform in ("", model.platform) or model.id in self._hosting.sold_as_they_are.get(platform, ()):
+            return model
+        return self._hosting.models.get(f"{platform}/{model.id}")
