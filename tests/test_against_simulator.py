@@ -7,6 +7,7 @@ import yaml
 from pytest import approx
 
 from cachecost.model import Scenario, estimate
+from cachecost.model.scenario.blocks import Block
 from tests.comparison import compare
 from tests.helpers import CATALOG, CODING, JOB, scenario
 from tests.random_scenarios import FAMILIES, seeded_scenario
@@ -93,6 +94,9 @@ CORNERS = {
     "beside a job that starts as the window opens": scenario(tasks_per_day=20, active_hours=0.25).beside_others(
         [_HOURLY]
     ),
+    "a fan-out's history keeps its schedule beside the clock": scenario(
+        history_tokens=500, calls_per_task=16, fan_out=9, tasks_per_day=1.8, burst_every="17s"
+    ).with_blocks([Block(tokens=1500, varies="period", every="1h")]),
     "two jobs at the same instant": _HOURLY.beside_others([_HOURLY]),
     "beside a longer fixed expiry": scenario(model="gpt-6.2-sol", tasks_per_day=10).beside_others(
         [scenario(**_TWELVE_HOURS, tasks_per_day=10)]

@@ -43,7 +43,12 @@ class Breakpoint(Struct, frozen=True):
             return Traffic(traffic.task, 0, traffic.day)
         if scope is not Scope.ANY_TASK:  # every task has a copy of its own
             return traffic._replace(
-                copies=math.inf, fan_out=1, tenants=ONE_TENANT, rotates_every=rotates_every, neighbours=()
+                tasks_per_day=traffic.groups_per_day,
+                copies=math.inf,
+                fan_out=1,
+                tenants=ONE_TENANT,
+                rotates_every=rotates_every,
+                neighbours=(),
             )
         is_stable = self.variation == STABLE
         if is_stable and traffic.tenants is ONE_TENANT and not traffic.neighbours:
