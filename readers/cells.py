@@ -18,6 +18,7 @@ _THREE_DECIMALS = re.compile(r"(0|\d{4,})[.,]000")
 _DAY_AND_MONTH = re.compile(
     r"(?:[A-Za-z]{3,9},? )?(?P<first>\d\d?)(?P<mark>[/.-])(?P<second>\d\d?)(?P=mark)(?P<year>\d{4}|\d\d)(?!\d)"
 )
+_CLOCK = re.compile(r" (?P<hour>\d\d?)(?P<rest>:\d\d[:\d.]*)\s?(?:(?P<half>[AaPp])[Mm])?$")
 _DECIMAL_COMMA = re.compile(r"\d,(\d\d?|\d{4,})(?![\d,.])|(?<!\d)0,\d")
 _NOTHING = ("", "-", "–", "—", "null", "none", "n/a", "na", "nan", "undefined")
 _SPREADSHEET_EPOCH = 25_569  # days from its day 0 to 1970
@@ -110,10 +111,17 @@ def epoch_seconds(numbers: Floats) -> Floats:
 @lru_cache(maxsize=1024)
 def _written(text: str) -> float:
     try:
-        moment = datetime.fromisoformat(text.removesuffix(" UTC"))
+        moment = datetime.fromisoformat(_CLOCK.sub(_on_24_hours, text.removesuffix(" UTC")))
     except ValueError:
         moment = _spelled_out(text)
     return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+
+
+def _on_24_hours(clock: re.Match[str]) -> str:
+    hour = int(clock["hour"])
+    if clock["half"] and hour <= 12:
+        hour = hour % 12 + (12 if clock["half"] in "Pp" else 0)
+    return f" {hour:02}{clock['rest']}"
 
 
 def _spelled_out(text: str) -> datetime:

@@ -74,6 +74,10 @@ def layout_of(
     """`texts` are the columns seen to hold no counts. `origin` is CSV, JSON or the name of a format."""
     everything = _Columns(names)
     said = {column: field for field, wanted in mapped for column in _mapped_columns(everything, wanted)}
+    if said:  # to repeat what a column means anyway must not cost the table its format
+        known = layout_of(names, texts, origin, ()).used
+        if all(known.get(column) == field for column, field in said.items() if field in INPUTS):
+            said = {column: field for column, field in said.items() if known.get(column) != field}
     columns = _Columns(name for name in names if name not in said)
     counters = {
         name: understood(name).field

@@ -21,6 +21,7 @@ ROLE, STEP, ORDER = " role", " step", " order"  # columns that a reader may add
 _SAMPLE = 50
 _NUMBER_TYPES = {int, float, NoneType}
 _NUMERIC = re.compile(r"[\d\s.,'’eE+]*\d")
+_EPOCH = re.compile(r" *(?:(?:[0-9]{10,19}|[0-9]{5})(?:[.,][0-9]+)?)? *")  # or a spreadsheet's days, or nothing
 _ISO_TIMES = re.compile(r"(?:\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d{1,9})?\n)*+")
 
 
@@ -53,7 +54,7 @@ class Table:
 
     def ids(self, column: str) -> NDArray[np.bytes_]:
         values = self.columns[column]
-        return id_array(values if {*map(type, values)} == {str} else [*map(text_of, values)])
+        return id_array([*map(str.strip if {*map(type, values)} == {str} else text_of, values)])
 
     def counts(self, column: str, is_strict: bool = True) -> Floats:
         numbers = self._plain_numbers(column)
@@ -79,7 +80,7 @@ class Table:
     def plain_times(self, column: str) -> Floats | None:
         """The quick way, for a column of ISO times in UTC or of numbers."""
         times = self._iso_times(column)
-        if times is None and (numbers := self._plain_numbers(column)) is not None:
+        if times is None and (numbers := self._epoch_numbers(column)) is not None:
             times = cells.epoch_seconds(numbers)
         return None if times is None or ((times <= cells.EARLIEST) | (times >= cells.LATEST)).any() else times
 
@@ -104,7 +105,8 @@ class Table:
             return same_label(text_of(values[0]), self.size)
         positions = {value: code for code, value in enumerate(dict.fromkeys(values))}
         codes = np.fromiter(map(positions.__getitem__, values), np.min_scalar_type(len(positions)), self.size)
-        return Labels(codes, [*map(text_of, positions)])
+        found = Labels(codes, [*map(text_of, positions)])
+        return found if len({*found.names}) == len(positions) else found.renamed(found.names)  # "a" and " a" are one
 
     def _plain_numbers(self, column: str) -> Floats | None:
         values = self.columns[column]
@@ -115,6 +117,14 @@ class Table:
             if types == {str} and "".join(values).isdecimal():
                 return np.fromiter(map(float, values), np.float64, self.size)
         return None
+
+    def _epoch_numbers(self, column: str) -> Floats | None:
+        values = self.columns[column]
+        if {*map(type, values)} != {str}:
+            return self._plain_numbers(column)
+        if not all(map(_EPOCH.fullmatch, values)):
+            return None
+        return np.array([float(value.replace(",", ".").strip() or 0) for value in values])
 
     def _iso_times(self, column: str) -> Floats | None:
         with suppress(TypeError, ValueError):

@@ -808,6 +808,12 @@ def test_columns_of_any_name_can_be_mapped(sample):
     assert (calls(log), log.kinds) == ([READ_CALL], [("gpt-5.4", ())])
 
 
+def test_mapping_a_column_to_what_it_means_keeps_the_format():
+    spans = lines(otlp("outer", **GEN_AI), otlp("inner", "outer", **GEN_AI))
+    columns = column_map(["input=gen_ai.usage.input_tokens", "read=gen_ai.usage.cache_read.input_tokens"])
+    assert calls(read(spans, columns=columns)) == [CALL]
+
+
 def test_a_table_without_usage_is_asked_about_only_if_there_is_nothing_else():
     other = "name,age\nAda,36\n"
     assert asked(other).columns == ("name", "age")
@@ -822,6 +828,26 @@ def test_dates_are_settled_by_the_whole_file_or_the_user(monkeypatch):
     assert asked(text).topic is Topic.DAY_FIRST
     assert read(text, day_first=True).columns.time[0] == read(text + "13/01/2027,1:00 PM,5").columns.time[0] == NOON
     assert read(text, day_first=False).columns.time[0] == NOON + 30 * 86_400
+
+
+@pytest.mark.parametrize(
+    ("cell", "after_noon"),
+    [
+        (f"{NOON}.25", 0.25),
+        (f"{NOON}250", 0.25),
+        ("46389,75", 21_600),
+        (f"{DAY} 12:00 AM", -43_200),
+        (f"{DAY} 1:00:05 pm", 3605),
+        ("20270102", -43_200),
+    ],
+)
+def test_times_as_programs_and_spreadsheets_write_them(cell, after_noon):
+    assert read(f"time;input_tokens\n{cell};5").columns.time.tolist() == [NOON + after_noon]
+
+
+def test_spaces_around_a_label_do_not_make_it_another():
+    log = read("input_tokens,task,prefix_hash\n5,a,p\n5, a,p \n")
+    assert (log.tasks, log.prefixes) == (["a"], ["p"])
 
 
 def test_a_copy_counts_once_and_equal_rows_in_one_file_do_not():
