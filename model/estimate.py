@@ -27,7 +27,7 @@ def price_task(prompt: Prompt, traffic: Traffic, strategy: Strategy, tariff: Tar
 
     cached = bills(hits)
     pings = Bill.sum(
-        Bill.of(sent.usage, tariff.outside_batch.at(sent.after.prompt)).as_pings()
+        Bill.of(sent.usage, tariff.outside_batch.at(sent.prompt)).as_pings()
         for sent in count_pings(prompt, traffic, strategy, tariff.above_tokens)
     )
     uncached = Bill.sum(

@@ -175,6 +175,13 @@ def test_the_arithmetic_shows_the_tokens_and_prices_of_the_bill():
     assert rows["Cached month"] == ["$0.1545 a task × 24 tasks × 30 days", "$111.24"]
 
 
+def test_a_ping_is_in_the_price_tier_of_what_it_sends():
+    pinged = priced(
+        model="claude-haiku-5-5", prefix_tokens=90_000, volatile_tokens=20_000, keepalive_pings=1, **COLD_TASK
+    )
+    assert pinged.per_day.dollars.pings == approx(90_000 * 0.01e-6 + 10 * 0.1e-6)
+
+
 def test_a_batch_takes_the_catalogs_assumption_and_pings_pay_standard_prices():
     assert priced(**AGENT, batch=True).hit_rate == approx(0.64)
     assert priced(**AGENT, batch=True, miss_rate="2%").hit_rate == approx(0.98)

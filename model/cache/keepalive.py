@@ -14,8 +14,9 @@ _MARGIN = 30.0  # seconds before expiry
 
 
 class Pings(NamedTuple):
-    number: float  # in a mean task
-    after: Calls  # whose prompt they send again
+    """Those of a mean task that follow one kind of call."""
+
+    prompt: float  # of one ping
     usage: Usage[float]
 
 
@@ -47,8 +48,8 @@ def count_pings(prompt: Prompt, traffic: Traffic, strategy: Strategy, tier_token
         per_call = per_task / sum(each.number for each in calls)
         numbers = [(each, each.number * per_call) for each in calls]
     for each, number in numbers:
-        if usage := _usage(prompt, point, each, number, strategy.miss_rate):
-            yield Pings(number, each, usage)
+        if pings := _pings_after(each, prompt, point, number, strategy.miss_rate):
+            yield pings
 
 
 def _pinged(prompt: Prompt) -> Breakpoint | None:
@@ -56,7 +57,7 @@ def _pinged(prompt: Prompt) -> Breakpoint | None:
     return next((each for each in reversed(prompt.points) if each.variation.scope is not Scope.ONE_CALL), None)
 
 
-def _usage(prompt: Prompt, point: Breakpoint, calls: Calls, pings: float, miss_rate: float) -> Usage[float] | None:
+def _pings_after(calls: Calls, prompt: Prompt, point: Breakpoint, pings: float, miss_rate: float) -> Pings | None:
     slices = calls.slices
     if point is not prompt.moving:
         deepest = prompt.breakpoints.index(point)
@@ -66,4 +67,5 @@ def _usage(prompt: Prompt, point: Breakpoint, calls: Calls, pings: float, miss_r
     write: dict[str, float] = {}
     for part in slices:  # a stray miss makes a ping pay for a write
         write[part.ttl] = write.get(part.ttl, 0) + pings * part.tokens * miss_rate
-    return Usage(pings * sum(part.tokens for part in slices) * (1 - miss_rate), write, pings * PING_TOKENS, 0)
+    cached = sum(part.tokens for part in slices)
+    return Pings(cached + PING_TOKENS, Usage(pings * cached * (1 - miss_rate), write, pings * PING_TOKENS, 0))
