@@ -59,7 +59,7 @@ def _flatten_list(key: str, items: list[Any], path: str, row: Row, lists: Lists)
         _flatten_list("candidates", first or [{}], path, row, lists)
     elif key in ("cacheDetails", "cache_details"):
         for item in items:
-            row[f"{path}.{item['ttl']}"] = item.get("inputTokens", item.get("input_tokens"))
+            flatten({str(item["ttl"]): item.get("inputTokens", item.get("input_tokens"))}, f"{path}.", row, lists)
     elif any(type(item) in (dict, list) for item in items[:10]):
         lists[path] = items
     elif len(items) == 2 and key.endswith("Time") and type(first) is int:  # JavaScript's seconds and nanoseconds

@@ -50,7 +50,10 @@ def about_inclusion(source: str, column: str, models: str, columns: Iterable[str
         f"In {source}, does {quoted(column)} include the cached tokens{f' on the rows of {quoted(models)}' if models else ''}? "
         "OpenAI, Gemini and DeepSeek count them in; Anthropic and Bedrock count them apart. The numbers do not settle it."
     )
-    how = "Pass --input-includes-cached true or --input-includes-cached false. It covers every file of the command, so audit this one alone if others count differently."
+    how = (
+        "Pass --input-includes-cached true or --input-includes-cached false. "
+        "It covers every file of the command, so audit this one alone if others count differently."
+    )
     return Question(Topic.INCLUDES_CACHED, source, text, how, tuple(columns), (column,))
 
 
