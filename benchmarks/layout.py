@@ -9,8 +9,8 @@ from statistics import median
 
 from benchmarks import page
 from cachecost.model import Block, estimate, load_catalog
-from cachecost.model.analysis.agent_loop import review_loop
-from cachecost.model.analysis.layout_search import review_layout
+from cachecost.model.analysis.layout.review import review_layout
+from cachecost.model.analysis.loop.review import review_loop
 from cachecost.ui import sources
 from cachecost.ui.workspace import Workspace
 

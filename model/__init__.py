@@ -1,6 +1,6 @@
 """The cost of prompt caching, as pure functions."""
 
-from .analysis.advice import Advice, advise
+from .analysis.strategy.advice import Advice, advise
 from .bill import Bill, Kinds, Line, Totals
 from .catalog.files import load_catalog
 from .catalog.lookup import Catalog

@@ -1,7 +1,7 @@
 """One task, call by call."""
 
 from cachecost.model import estimate
-from cachecost.model.analysis.agent_loop import Loop, review_loop
+from cachecost.model.analysis.loop.review import Loop, review_loop
 from cachecost.ui import sources
 from cachecost.ui.document import Document
 from cachecost.ui.views import agent_loop

@@ -5,9 +5,9 @@ from functools import partial
 import streamlit as st
 
 from cachecost.model import InputError
-from cachecost.model.analysis.peers import peers
-from cachecost.model.analysis.ranking import rank_models
-from cachecost.model.analysis.token_scale import read_ratios
+from cachecost.model.analysis.models.peers import peers
+from cachecost.model.analysis.models.ranking import rank_models
+from cachecost.model.analysis.models.token_scale import read_ratios
 from cachecost.model.plan import resolved
 from cachecost.ui import sources
 from cachecost.ui.views import models, phrases

@@ -5,7 +5,7 @@ import random
 from statistics import NormalDist, quantiles
 
 from cachecost.model import Scenario, estimate
-from cachecost.model.analysis.uncertainty import find_uncertainty
+from cachecost.model.analysis.ranges.uncertainty import find_uncertainty
 from cachecost.model.product import estimate_product
 from cachecost.model.scenario.workloads import Workload, linked
 

@@ -3,10 +3,10 @@ from hypothesis import given, settings
 from pytest import approx
 
 from cachecost.model import Block, advise, estimate
-from cachecost.model.analysis.advice import recommend_on
-from cachecost.model.analysis.break_even import break_even_curves
+from cachecost.model.analysis.strategy.advice import recommend_on
+from cachecost.model.analysis.strategy.break_even import break_even_curves
+from cachecost.model.analysis.strategy.what_if import find_flips, levers
 from cachecost.model.analysis.sweep import stop_at, sweep
-from cachecost.model.analysis.what_if import find_flips, levers
 from cachecost.ui.views.advice import recommendation
 from tests.browser import ROOT
 from tests.helpers import AGENT, CATALOG, CODING, COLD_TASK, DAY, JOB, command, priced, scenario

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from pytest import approx
 
 from cachecost.model import estimate
-from cachecost.model.analysis.agent_loop import fan_out_race, lookback, milestones, review_loop, steps
-from cachecost.model.analysis.compaction import best_compaction, one_summary
+from cachecost.model.analysis.loop.compaction import best_compaction, one_summary
+from cachecost.model.analysis.loop.review import fan_out_race, lookback, milestones, review_loop, steps
 from cachecost.ui import sources
 from cachecost.ui.views import agent_loop
 from tests import strategies

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cachecost.model import Block, estimate
-from cachecost.model.analysis.layout_search import review_layout
+from cachecost.model.analysis.layout.review import review_layout
 from cachecost.ui import sources
 from cachecost.ui.workspace import Workspace
 from tests.browser import open_page, serve

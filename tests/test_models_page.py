@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 from pytest import approx
 
 from cachecost.model import InputError, advise, estimate
-from cachecost.model.analysis.peers import peers
-from cachecost.model.analysis.ranking import rank_models
-from cachecost.model.analysis.token_scale import read_ratios
+from cachecost.model.analysis.models.peers import peers
+from cachecost.model.analysis.models.ranking import rank_models
+from cachecost.model.analysis.models.token_scale import read_ratios
 from cachecost.model.scenario.blocks import Block
 from cachecost.ui import sources
 from cachecost.ui.render import files

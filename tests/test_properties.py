@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from cachecost.model import InputError, estimate
-from cachecost.model.analysis.break_even import Axis
 from cachecost.model.analysis.review import Depth
+from cachecost.model.analysis.strategy.break_even import Axis
 from cachecost.model.cache.calls import last_calls
 from cachecost.model.cache.tokens import count_tokens
 from cachecost.model.cache.traffic import Task

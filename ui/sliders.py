@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from ..model import Catalog, InputError, Scenario
-from ..model.analysis.advice import recommend_on
+from ..model.analysis.strategy.advice import recommend_on
 from ..model.scenario.inputs import Field
 from ..model.scenario.ranges import Range
 from ..model.scenario.scenario import SHORT_PROMPT

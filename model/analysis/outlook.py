@@ -9,7 +9,7 @@ from ..catalog.schema import DatedPrices, Model
 from ..product import Product, estimate_product
 from ..scenario.inputs import InputError
 from ..scenario.workloads import with_scenarios
-from .advice import Option, recommend_on
+from .strategy.advice import Option, recommend_on
 
 MULTIPLES = (1, 3, 10)
 HORIZON = timedelta(days=365)

@@ -10,15 +10,15 @@ from ..catalog.lookup import Catalog
 from ..product import Product, estimate_product
 from ..result import Estimate, Period
 from ..scenario.workloads import Workloads, with_scenarios
-from .advice import WORTH_BUILDING_SHARE, Advice, advise_on
 from .before_after import BeforeAfter, before_after
-from .break_even import HIT_AXES, Axis, Curves, break_even_curves, dollars_by_hits
-from .layout_edits import PricedEdit, best_edit
+from .layout.edits import PricedEdit, best_edit
 from .outlook import Outlook, outlook
+from .ranges.uncertainty import Spread, Uncertainty, find_uncertainty, how_often_it_holds
+from .ranges.unknowns import Unknown, find_unknowns
 from .rate_limits import Load, peak_loads
-from .uncertainty import Spread, Uncertainty, find_uncertainty, how_often_it_holds
-from .unknowns import Unknown, find_unknowns
-from .what_if import Flip, Lever, find_flips, levers
+from .strategy.advice import WORTH_BUILDING_SHARE, Advice, advise_on
+from .strategy.break_even import HIT_AXES, Axis, Curves, break_even_curves, dollars_by_hits
+from .strategy.what_if import Flip, Lever, find_flips, levers
 
 
 class Depth(IntEnum):

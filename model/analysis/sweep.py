@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from ..catalog.schema import Model
 from ..scenario.inputs import InputError
 from ..scenario.scenario import Scenario
-from .advice import Option, recommend_on
+from .strategy.advice import Option, recommend_on
 
 Answer = TypeVar("Answer")
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.advice import worth_building_below
-from ..analysis.options import TRIVIAL
+from ..analysis.strategy.advice import worth_building_below
+from ..analysis.strategy.options import TRIVIAL
 from ..catalog.tariffs import Usage
 from .billing import SHORT
 from .causes import Cause, Diagnosis

@@ -5,7 +5,7 @@ from functools import cache
 import altair as alt
 
 from ...model import Estimate
-from ...model.analysis.agent_loop import Loop, Step
+from ...model.analysis.loop.review import Loop, Step
 from .. import palette
 from ..document import Chart, Row, Spec
 from ..figures import amount, money

@@ -9,8 +9,8 @@ from typing import Any
 import altair as alt
 
 from ...model import Estimate, Period
-from ...model.analysis.break_even import Axis, Curves
 from ...model.analysis.review import Review
+from ...model.analysis.strategy.break_even import Axis, Curves
 from ...model.scenario.units import rounded
 from .. import palette
 from ..document import Chart, Row, Spec

@@ -6,7 +6,7 @@ from typing import Any
 
 import altair as alt
 
-from ...model.analysis.layout import Share
+from ...model.analysis.layout.shares import Share
 from .. import palette
 from ..document import Chart, Row, Spec
 from ..figures import amount

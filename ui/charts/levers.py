@@ -5,7 +5,7 @@ from functools import cache
 import altair as alt
 
 from ...model import Scenario
-from ...model.analysis.what_if import Lever
+from ...model.analysis.strategy.what_if import Lever
 from ...model.scenario.units import rounded
 from .. import palette
 from ..document import Chart, Row, Spec

@@ -5,8 +5,8 @@ from typing import Any, get_args
 
 from ...model import Estimate, Period, Product, Totals
 from ...model.analysis.outlook import outlook
+from ...model.analysis.ranges.uncertainty import Spread
 from ...model.analysis.review import Depth, Review
-from ...model.analysis.uncertainty import Spread
 from .. import sources
 from ..render import terminal
 from ..views import calculator, prompt_text, verdict

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from itertools import groupby
 
 from ...model import Period
-from ...model.analysis.advice import Advice, Option
-from ...model.analysis.layout_edits import PricedEdit
-from ...model.analysis.what_if import Flip
+from ...model.analysis.layout.edits import PricedEdit
+from ...model.analysis.strategy.advice import Advice, Option
+from ...model.analysis.strategy.what_if import Flip
 from ...model.scenario.units import rounded, show_duration
 from ..document import Verdict
 from ..figures import amount, counted, in_one_format, money, percent, span

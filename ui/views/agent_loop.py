@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 from functools import partial
 
-from ...model.analysis.agent_loop import Lookback, Loop, Race
-from ...model.analysis.compaction import OneSummary
+from ...model.analysis.loop.compaction import OneSummary
+from ...model.analysis.loop.review import Lookback, Loop, Race
 from ...model.result import Estimate
 from ...model.scenario.units import rounded
 from ..document import Beside, Chart, Document, Facts, Note, Part, Picture, Section, Slot, Verdict

@@ -3,8 +3,8 @@
 from functools import partial
 
 from ...model import Estimate, Period
-from ...model.analysis.layout import HISTORY, Share
-from ...model.analysis.layout_search import LayoutReview, Limit
+from ...model.analysis.layout.review import LayoutReview, Limit
+from ...model.analysis.layout.shares import HISTORY, Share
 from ...model.scenario.units import rounded
 from ..document import Beside, Chart, Document, Facts, Note, Part, Picture, Section, Slot, Verdict
 from ..figures import Figure, amount, in_one_format, money, percent

@@ -1,8 +1,8 @@
 """The one edit that saves most on a prompt, or what its changing blocks cost if there is none."""
 
 from ...model import Block, Estimate, Period
-from ...model.analysis.layout_edits import Kind, PricedEdit
-from ...model.analysis.layout_search import IfSteady, LayoutReview
+from ...model.analysis.layout.edits import Kind, PricedEdit
+from ...model.analysis.layout.review import IfSteady, LayoutReview
 from ...model.scenario.blocks import AT_SCENARIO_TTL
 from ...model.scenario.units import show_duration
 from ..document import Verdict

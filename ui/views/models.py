@@ -4,9 +4,9 @@ from functools import partial
 from typing import NamedTuple
 
 from ...model import Period
-from ...model.analysis.ranking import Entry, Ranking
+from ...model.analysis.models.ranking import Entry, Ranking
+from ...model.analysis.models.token_scale import Basis
 from ...model.analysis.switching import has_own_values
-from ...model.analysis.token_scale import Basis
 from ..document import Beside, Chart, Document, Facts, Note, Part, Picture, Section, Slot, Verdict
 from ..figures import Figure, amount, in_one_format, money, ordinal, percent, price
 from ..table import Table

@@ -3,8 +3,8 @@
 import math
 
 from ...model import Block, Estimate, Period, Product, Scenario
+from ...model.analysis.ranges.unknowns import ESTIMATED_TOKENS, Unknown
 from ...model.analysis.review import Review
-from ...model.analysis.unknowns import ESTIMATED_TOKENS, Unknown
 from ...model.scenario.units import rounded
 from ..document import Verdict
 from ..figures import amount, counted, money, percent

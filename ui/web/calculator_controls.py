@@ -6,8 +6,8 @@ from typing import get_args
 import streamlit as st
 
 from ...model import InputError, Period
-from ...model.analysis.break_even import HIT_AXES
 from ...model.analysis.review import Depth, Review
+from ...model.analysis.strategy.break_even import HIT_AXES
 from .. import report, sources
 from ..charts.break_even import AXES, hit_axis_name
 from ..form import Button, Control, Hint, Label, Menu

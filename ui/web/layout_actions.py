@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 
 from ...model import Block, InputError
-from ...model.analysis.layout import scaled_to
+from ...model.analysis.layout.shares import scaled_to
 from ...model.cache.breakpoints import breakpoint_limit, within_limit
 from ...model.scenario.blocks import Layout
 from ...model.scenario.inputs import quoted

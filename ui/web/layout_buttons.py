@@ -6,7 +6,7 @@ from functools import lru_cache
 import streamlit as st
 
 from ...model import Catalog, InputError, Scenario
-from ...model.analysis.layout_search import LayoutReview, review_layout
+from ...model.analysis.layout.review import LayoutReview, review_layout
 from .. import sources
 from ..document import Document
 from ..form import Button

@@ -5,8 +5,8 @@ from functools import partial
 import streamlit as st
 
 from ...model import InputError, estimate
-from ...model.analysis.agent_loop import Loop
-from ...model.analysis.compaction import best_compaction
+from ...model.analysis.loop.compaction import best_compaction
+from ...model.analysis.loop.review import Loop
 from .. import sources
 from ..document import Document
 from ..form import Button, Control

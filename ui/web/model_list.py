@@ -4,9 +4,9 @@ from contextlib import suppress
 from typing import Any
 
 from ...model import InputError, Period
-from ...model.analysis import peers
-from ...model.analysis.ranking import Ranking, rank_models
-from ...model.analysis.token_scale import Basis, Ratio, read_ratios, with_ratio
+from ...model.analysis.models import peers
+from ...model.analysis.models.ranking import Ranking, rank_models
+from ...model.analysis.models.token_scale import Basis, Ratio, read_ratios, with_ratio
 from ...model.plan import resolved
 from .. import palette, sources
 from ..figures import amount

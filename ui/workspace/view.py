@@ -2,7 +2,7 @@
 
 from typing import Annotated, ClassVar
 
-from ...model.analysis.break_even import Axis
+from ...model.analysis.strategy.break_even import Axis
 from ...model.result import Period
 from ...model.scenario.blocks import MOST_TOKENS
 from ...model.scenario.inputs import Input, Inputs

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..catalog.schema import Model
-from ..estimate import estimate_on
-from ..result import Estimate
-from ..scenario.blocks import MOST_COPIES, Block, Layout
-from ..scenario.scenario import Scenario
-from .layout import Share, shares, warm_read
-from .layout_best import best_layout
-from .layout_edits import Edit, Kind, PricedEdit, best_edit, marked_in, saves_enough, with_marker
-from .sweep import crossing
+from ...catalog.schema import Model
+from ...estimate import estimate_on
+from ...result import Estimate
+from ...scenario.blocks import MOST_COPIES, Block, Layout
+from ...scenario.scenario import Scenario
+from ..sweep import crossing
+from .best import best_layout
+from .edits import Edit, Kind, PricedEdit, best_edit, marked_in, saves_enough, with_marker
+from .shares import Share, shares, warm_read
 
 
 class IfSteady(NamedTuple):

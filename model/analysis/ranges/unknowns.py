@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..plan import Plan
-from ..product import Product
-from ..scenario.blocks import Block
-from ..scenario.ranges import Range
-from ..scenario.scenario import Scenario
-from ..scenario.workloads import Workloads, with_scenarios
+from ...plan import Plan
+from ...product import Product
+from ...scenario.blocks import Block
+from ...scenario.ranges import Range
+from ...scenario.scenario import Scenario
+from ...scenario.workloads import Workloads, with_scenarios
 
 ESTIMATED_TOKENS = "estimated_tokens"
 _ESTIMATE_ERROR = Range(0.85, 1, 1.18)  # the real count over the estimated one

@@ -3,13 +3,13 @@
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from ..bill import Bill
-from ..cache.calls import Calls
-from ..cache.hits import hits_at
-from ..cache.tokens import count_tokens
-from ..result import Estimate
-from ..scenario.blocks import Block, Layout, head_of
-from ..scenario.inputs import InputError
+from ...bill import Bill
+from ...cache.calls import Calls
+from ...cache.hits import hits_at
+from ...cache.tokens import count_tokens
+from ...result import Estimate
+from ...scenario.blocks import Block, Layout, head_of
+from ...scenario.inputs import InputError
 
 
 class Share(NamedTuple):

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ..catalog.schema import Model
-from ..result import Estimate
-from ..scenario.inputs import InputError
-from ..scenario.scenario import Scenario
-from .advice import Option, recommend_on
-from .switching import STRATEGY_INPUTS, on_model, without
+from ...catalog.schema import Model
+from ...result import Estimate
+from ...scenario.inputs import InputError
+from ...scenario.scenario import Scenario
+from ..strategy.advice import Option, recommend_on
+from ..switching import STRATEGY_INPUTS, on_model, without
 from .token_scale import Basis, Ratio, Scale, scaled, scales_from
 
 

@@ -7,14 +7,15 @@ from contextlib import suppress
 from functools import cache
 from itertools import pairwise, product
 
-from ..cache.breakpoints import breakpoint_limit
-from ..catalog.schema import Model
-from ..estimate import estimate_on
-from ..result import Estimate
-from ..scenario.blocks import AT_SCENARIO_TTL, Block, Layout
-from ..scenario.inputs import InputError
-from ..scenario.scenario import Scenario
-from .layout_edits import (
+from ...cache.breakpoints import breakpoint_limit
+from ...catalog.schema import Model
+from ...estimate import estimate_on
+from ...result import Estimate
+from ...scenario.blocks import AT_SCENARIO_TTL, Block, Layout
+from ...scenario.inputs import InputError
+from ...scenario.scenario import Scenario
+from ..switching import on_ttl
+from .edits import (
     history_settings,
     marked_in,
     marker_choices,
@@ -25,7 +26,6 @@ from .layout_edits import (
     with_marker,
     with_marker_moved,
 )
-from .switching import on_ttl
 
 _STEADINESS = {"never": 0, "period": 1, "values": 1, "tenant": 1, "task": 2, "call": 3}
 _WORTH_A_BREAKPOINT = 1e-4

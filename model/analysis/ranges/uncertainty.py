@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 from typing import NamedTuple
 
-from ..cache.warmth import Method
-from ..catalog.lookup import Catalog
-from ..product import Product, estimate_product
-from ..result import Period
-from ..scenario.inputs import InputError
-from ..scenario.ranges import NINTH_DECILE
-from .advice import Advice, recommend_on
+from ...cache.warmth import Method
+from ...catalog.lookup import Catalog
+from ...product import Product, estimate_product
+from ...result import Period
+from ...scenario.inputs import InputError
+from ...scenario.ranges import NINTH_DECILE
+from ..strategy.advice import Advice, recommend_on
 from .unknowns import Unknown, at_deviations, find_unknowns
 
 # A product of many workloads, or one on a sample timeline, gets fewer points, so that it still answers in time.

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple, TypeVar
 
-from ..catalog.schema import Model
-from ..scenario.blocks import Block
-from ..scenario.inputs import InputError, quoted
-from ..scenario.scenario import SHORT_PROMPT, Scenario
-from ..scenario.units import parse_share, write_number
+from ...catalog.schema import Model
+from ...scenario.blocks import Block
+from ...scenario.inputs import InputError, quoted
+from ...scenario.scenario import SHORT_PROMPT, Scenario
+from ...scenario.units import parse_share, write_number
 
 LOWEST, HIGHEST = 0.2, 5
 Sized = TypeVar("Sized", Scenario, Block)

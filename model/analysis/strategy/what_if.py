@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..estimate import estimate_on
-from ..result import Estimate
-from ..scenario.scenario import Scenario
-from ..scenario.units import DAY, HOUR
+from ...estimate import estimate_on
+from ...result import Estimate
+from ...scenario.scenario import Scenario
+from ...scenario.units import DAY, HOUR
+from ..sweep import crossing, stop_at, sweep
 from .advice import Advice, Option
-from .sweep import crossing, stop_at, sweep
 
 _GAPS = (10, 60, 240, 600, 1200, 2700, 2 * HOUR, 8 * HOUR)
 _LADDERS: dict[str, tuple[float, ...]] = {

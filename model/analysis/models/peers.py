@@ -3,8 +3,8 @@
 import math
 from datetime import date, timedelta
 
-from ..catalog.lookup import Catalog
-from ..catalog.schema import Model
+from ...catalog.lookup import Catalog
+from ...catalog.schema import Model
 
 SIMILAR, PLATFORMS, ALL = "similar", "platforms", "all"
 _SHORTLIST, _FROM_SAME_MAKER = 8, 3

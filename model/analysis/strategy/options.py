@@ -6,15 +6,15 @@ from contextlib import suppress
 from itertools import combinations, product
 from typing import Any, NamedTuple
 
-from ..cache.breakpoints import place_breakpoints
-from ..cache.prompt import Scope
-from ..catalog.schema import Model
-from ..estimate import estimate_on
-from ..plan import minimum_tokens
-from ..result import Estimate
-from ..scenario.inputs import InputError
-from ..scenario.scenario import Scenario
-from .switching import STRATEGY_INPUTS, named_ttls, on_ttl, without
+from ...cache.breakpoints import place_breakpoints
+from ...cache.prompt import Scope
+from ...catalog.schema import Model
+from ...estimate import estimate_on
+from ...plan import minimum_tokens
+from ...result import Estimate
+from ...scenario.inputs import InputError
+from ...scenario.scenario import Scenario
+from ..switching import STRATEGY_INPUTS, named_ttls, on_ttl, without
 from .tuning import cheapest, with_best_cap, with_best_rental
 
 TRIVIAL = 0.005  # a saving under this share of the bill is not worth a more complicated set-up

@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from ..bill import Bill
-from ..cache.calls import Calls, last_calls, task_calls
-from ..cache.hits import Hit, hits_at
-from ..cache.tokens import count_tokens, uncached_tokens
-from ..cache.traffic import Task
-from ..catalog.tariffs import Usage
-from ..estimate import estimate_on
-from ..result import Estimate
-from ..scenario.inputs import InputError
+from ...bill import Bill
+from ...cache.calls import Calls, last_calls, task_calls
+from ...cache.hits import Hit, hits_at
+from ...cache.tokens import count_tokens, uncached_tokens
+from ...cache.traffic import Task
+from ...catalog.tariffs import Usage
+from ...estimate import estimate_on
+from ...result import Estimate
+from ...scenario.inputs import InputError
 from .compaction import Compaction, OneSummary, best_compaction, one_summary
 
 _MOST_STEPS = 60

@@ -7,14 +7,14 @@ from functools import partial
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from ..bill import Totals
-from ..estimate import estimate_on
-from ..result import Estimate
-from ..scenario.inputs import InputError
-from ..scenario.scenario import Scenario
-from ..scenario.units import DAY, HOUR
-from .sweep import crossing, log_steps
-from .switching import STRATEGY_INPUTS, on_ttl, without
+from ...bill import Totals
+from ...estimate import estimate_on
+from ...result import Estimate
+from ...scenario.inputs import InputError
+from ...scenario.scenario import Scenario
+from ...scenario.units import DAY, HOUR
+from ..sweep import crossing, log_steps
+from ..switching import STRATEGY_INPUTS, on_ttl, without
 from .tuning import with_best_rental
 
 Axis = Literal["hit_rate", "calls_per_write", "call_gap", "tasks_per_day", "tenants", "prefixes"]

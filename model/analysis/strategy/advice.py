@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..catalog.lookup import Catalog
-from ..catalog.schema import Model
-from ..estimate import estimate_on
-from ..plan import resolved
-from ..result import Period
-from ..scenario.scenario import Scenario
+from ...catalog.lookup import Catalog
+from ...catalog.schema import Model
+from ...estimate import estimate_on
+from ...plan import resolved
+from ...result import Period
+from ...scenario.scenario import Scenario
 from .options import TRIVIAL as TRIVIAL
 from .options import Option as Option
 from .options import settings_and_extras, with_pings, worth_listing

@@ -6,15 +6,15 @@ from contextlib import suppress
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from ..cache.breakpoints import breakpoint_limit, caches_history
-from ..catalog.schema import Model
-from ..estimate import estimate_on
-from ..result import Estimate
-from ..scenario.blocks import AT_SCENARIO_TTL, Block, Layout, as_rendered, head_of
-from ..scenario.inputs import InputError
-from ..scenario.scenario import Scenario
-from .options import TRIVIAL
-from .switching import on_ttl
+from ...cache.breakpoints import breakpoint_limit, caches_history
+from ...catalog.schema import Model
+from ...estimate import estimate_on
+from ...result import Estimate
+from ...scenario.blocks import AT_SCENARIO_TTL, Block, Layout, as_rendered, head_of
+from ...scenario.inputs import InputError
+from ...scenario.scenario import Scenario
+from ..strategy.options import TRIVIAL
+from ..switching import on_ttl
 
 
 class Kind(StrEnum):

@@ -4,15 +4,15 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from ..bill import Bill
-from ..cache.calls import Pass, calls_from
-from ..cache.tokens import count_tokens
-from ..estimate import estimate_on
-from ..plan import prompt_room
-from ..result import Estimate
-from .options import TRIVIAL
-from .sweep import log_steps, sweep
-from .tuning import cheapest
+from ...bill import Bill
+from ...cache.calls import Pass, calls_from
+from ...cache.tokens import count_tokens
+from ...estimate import estimate_on
+from ...plan import prompt_room
+from ...result import Estimate
+from ..strategy.options import TRIVIAL
+from ..strategy.tuning import cheapest
+from ..sweep import log_steps, sweep
 
 _LENGTHS_TRIED = 20
 _MOST_EVEN_PASSES = 9

@@ -4,10 +4,10 @@ import heapq
 import math
 from collections.abc import Iterable
 
-from ..estimate import estimate_on
-from ..result import Estimate
-from ..scenario.scenario import Scenario
-from ..scenario.units import HOUR
+from ...estimate import estimate_on
+from ...result import Estimate
+from ...scenario.scenario import Scenario
+from ...scenario.units import HOUR
 
 MOST_PINGS = round(Scenario.fields()["keepalive_pings"].input.high)
 _RENTAL_PERIODS = (60, 120, 300, 600, 1200, 1800, *(hours * HOUR for hours in (1, 2, 3, 4, 6, 8, 12, 16, 24, 48, 168)))

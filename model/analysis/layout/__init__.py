@@ -1,0 +1,1 @@
+"""The order of a prompt's blocks, and where its breakpoints go."""

@@ -1,0 +1,1 @@
+"""One long task: its calls one by one, and when to compact."""

@@ -1,0 +1,1 @@
+"""The same workload on other models."""

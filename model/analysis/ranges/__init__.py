@@ -1,0 +1,1 @@
+"""The bill where some inputs are not known exactly."""

@@ -1,0 +1,1 @@
+"""How to cache one workload: the options, the advice, and where it changes."""
