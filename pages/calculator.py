@@ -21,7 +21,7 @@ frame_depth = cache(partial(report.frame_depth, workspace, catalog))
 
 
 def frame(moved: Workspace) -> Document:
-    moved = moved._replace(baseline=workspace.baseline)
+    moved = moved._replace(baseline=workspace.baseline)  # which is empty if it cannot be priced
     return Document(calculator.answer(moved.review(catalog, frame_depth()), moved.view.period))
 
 
