@@ -17,7 +17,7 @@ from .formats import Cached
 from .layout import CSV, INHERITED, Layout, layout_of
 from .names import CACHE, OUTPUT, understood
 from .options import ReadOptions
-from .table import ORDER, STEP, Table
+from .table import ADDED, ORDER, STEP, Table
 
 _MOST_IGNORED = 60
 
@@ -179,7 +179,7 @@ class Drafts:
             self.reading.offers = self.reading.offers or [questions.about_input(self.name, _shown(table), names)]
 
     def _note_format(self, table: Table, layout: Layout, records: int) -> None:
-        used = {column: field for column, field in layout.used.items() if not column.startswith(" ")}
+        used = {column: field for column, field in layout.used.items() if not column.startswith(ADDED)}
         ignored = [column for column in _shown(table) if column not in used][:_MOST_IGNORED]
         self.reading.formats[layout.format.name] += records
         self.reading.taken.setdefault(layout.format.name, Taken()).add(Taken(used, ignored))
@@ -203,4 +203,4 @@ def _with_lines_added(example: str, name: str, lines: int) -> str:
 
 
 def _shown(table: Table) -> list[str]:
-    return [column for column in table.columns if not column.startswith((" ", INHERITED))]
+    return [column for column in table.columns if not column.startswith((ADDED, INHERITED))]

@@ -14,7 +14,7 @@ from .batch import Hashes, hashed, mixed, same_label
 from .formats import COMMON
 from .layout import Layout
 from .names import understood
-from .table import Table, parse_each, text_of, where
+from .table import ADDED, Table, parse_each, text_of, where
 
 MOST_ATTRIBUTES = 24
 _LONGEST_LABEL = 160
@@ -213,7 +213,7 @@ class Attributes:
         if name not in self.kept:
             words = understood(name).snake.split("_")
             is_reserved = name.lower() in ("", "model", "day", "file", "session", "prefix", "id")
-            if is_reserved or column.startswith(" ") or understood(name).field or {*words} & {*COMMON.not_groups}:
+            if is_reserved or column.startswith(ADDED) or understood(name).field or {*words} & {*COMMON.not_groups}:
                 self.unfit.add(name)
                 return False
             if len(self.kept) >= MOST_ATTRIBUTES or not any(map(text_of, table.sample(column))):

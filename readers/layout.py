@@ -117,8 +117,8 @@ def layout_of(
             elsewhere.setdefault(field, []).append(column)
     obscure = []
     if origin == CSV and READ not in counters.values() and "span" not in chosen.labels:
-        known = {*counters, input_, *(column for each in labels.values() for column in each)}
-        obscure = [column for column in columns.names if column not in known and not understood(column).is_ruled_out]
+        taken = {*counters, input_, *(column for each in labels.values() for column in each)}
+        obscure = [column for column in columns.names if column not in taken and not understood(column).is_ruled_out]
     # "Thoughts" is Gemini's word, and Gemini counts them beside the output.
     is_said_extra = any(column in said or "thought" in column.lower() for column in counts.get(REASONING, []))
     reasoning_is_extra = chosen.reasoning_is_extra or is_said_extra

@@ -10,7 +10,7 @@ _SHOWN = 12
 
 def _listed(columns: Sequence[str]) -> str:
     shown = [*map(quoted, columns[:_SHOWN]), *(["more"] if len(columns) > _SHOWN else [])]
-    return " and ".join(filter(None, (", ".join(shown[:-1]), shown[-1])))
+    return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
 
 
 def _argument(field: str, column: str) -> str:

@@ -17,7 +17,8 @@ from . import cells
 from .batch import id_array, same_label
 from .names import understood
 
-ROLE, STEP, ORDER = " role", " step", " order"  # columns that a reader may add
+ADDED = "\0"  # begins the name of a column that a reader adds, and of none in a file
+ROLE, STEP, ORDER = f"{ADDED}role", f"{ADDED}step", f"{ADDED}order"
 _SAMPLE = 50
 _NUMBER_TYPES = {int, float, NoneType}
 _NUMERIC = re.compile(r"[\d\s.,'’eE+]*\d")
