@@ -303,3 +303,13 @@ def test_any_pair_that_the_api_takes_is_priced_and_a_repair_saves(first, second,
 def test_every_api_is_priced():
     for body in (chat("q"), gemini("q"), converse("q"), responses("q", developer=[text(POLICY, **BREAKPOINT)])):
         assert pasted(body).result.read_share > 0.8
+
+
+def test_a_tenants_text_stays_above_the_question_when_a_change_is_taken_out():
+    first, second = (
+        anthropic(f"{POLICY}It is now 09:15:0{second}. {MANUAL}", turns=[f"{second}?"]) for second in (1, 2)
+    )
+    cost, _ = pair(first, second, BUSY.replace(tenant_tokens=2000), reported=20_000)
+    assert [block.varies for block in cost.repaired.plan.blocks][:3] == ["never", "never", "tenant"]
+    # One tenant at this traffic reads all but the timestamp and the question.
+    assert cost.repaired.per_call.tokens.read == approx(22_000, rel=0.005)

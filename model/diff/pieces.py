@@ -199,7 +199,7 @@ def overridden(scenario: Scenario, model: Model, values: Mapping[str, str]) -> S
 
 def scenario_with(prompt: Prompt, scenario: Scenario) -> Scenario:
     """The scenario's traffic and tenants, with this prompt, its breakpoints and their TTLs."""
-    model, pieces = prompt.model, prompt.pieces
+    model, pieces = prompt.model, _joined(prompt.pieces)  # one for each block
     ttl = next((piece.ttl for piece in pieces if piece.ttl), prompt.history_ttl)
     if ttl:
         scenario = on_ttl(scenario, model, ttl.name)
