@@ -272,3 +272,13 @@ def test_any_log_gives_savings_that_it_can_afford(calls):
 
 def test_the_shipped_sample_is_the_simulators():
     assert SAMPLE_LOG.read_text() == sample_log.sample()
+
+
+def test_calls_in_a_batch_are_not_told_to_ping():
+    def replayed(tier):
+        calls = ((call * 400, f"claude-opus-5,0,0,100000,,p,{tier}") for call in range(200))
+        return audited(log(*calls, header=f"{HEADER},service_tier"))
+
+    assert "5m+keepalive" in replayed("standard").replay
+    # Half of $6.25 a million for 200 writes, or half of $10 for one and of $0.50 for 199 reads.
+    assert replayed("batch").replay == approx({"5m": 62.5, "1h": 0.5 + 199 * 0.025})

@@ -5,18 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..analysis.strategy.tuning import MOST_PINGS
 from ..cache.keepalive import PING_TOKENS, ping_interval
 from ..catalog.schema import Ttl
 from ..catalog.tariffs import MILLION, Usage
-from ..scenario.scenario import Scenario
 from .billing import logged_ttls
 from .causes import Cause, Diagnosis
 from .entries import Entries, entries_of, idle_after
 from .log import Floats, Indexes, Mask
 from .reuse import Reuse
 from .rows import Split, in_pieces, narrowed
-
-_MOST_PINGS = int(Scenario.fields()["keepalive_pings"].input.high)
 
 
 class Replay(NamedTuple):
@@ -137,26 +135,28 @@ def _on_ttl(trial: _Trial, rows: Indexes, is_mendable: Mask, idle: Floats, split
         recovers=split.take(cached[regained]).sizes() > 0,
     )
     yield plain
-    if ttl.pingable:
-        cap, saving = _best_pings(trial, caching[idle[caching] >= ping_interval(ttl.lifetime)], idle, late, split)
+    is_pinged = ~reuse.calls.is_batch  # the API refuses a ping inside a batch
+    if ttl.pingable and is_pinged[rows].any():
+        idlers = caching[is_pinged[caching] & (idle[caching] >= ping_interval(ttl.lifetime))]
+        cap, saving = _best_pings(trial, idlers, idle, late[is_pinged[late]], split)
         yield plain._replace(pings=cap, retimed=plain.retimed + saving, recovers=plain.recovers | (saving > 0))
 
 
 def _best_pings(trial: _Trial, idlers: Indexes, idle: Floats, late: Indexes, split: Split) -> tuple[Indexes, Floats]:
     """Each group's best cap, and what it saves. Pings follow the `idlers`, and only `late` calls can gain from them."""
     lifetime, interval = trial.ttl.lifetime, ping_interval(trial.ttl.lifetime)
-    ping, last_ping = in_pieces(trial.ping, idlers), np.minimum(np.floor(idle[idlers] / interval), _MOST_PINGS)
-    stopping = split.take(idlers).sum_by_step(last_ping, ping, _MOST_PINGS)
+    ping, last_ping = in_pieces(trial.ping, idlers), np.minimum(np.floor(idle[idlers] / interval), MOST_PINGS)
+    stopping = split.take(idlers).sum_by_step(last_ping, ping, MOST_PINGS)
 
     # A call gains at up to three caps: those that first bridge the gap of each of its layers.
     entries, worth = trial.entries.take(late), trial.worth(late)
     bridges = np.sort([np.floor((layer.gap - lifetime) / interval) + 1 for layer in entries.layers], axis=0)
     read, gaining = entries.read_within(lifetime), []
-    for bridge in np.clip(np.nan_to_num(bridges, nan=_MOST_PINGS), 1, _MOST_PINGS):
+    for bridge in np.clip(np.nan_to_num(bridges, nan=MOST_PINGS), 1, MOST_PINGS):
         read, before = entries.read_within(lifetime + bridge * interval), read
         gains = np.flatnonzero(read > before)
         dollars = (read - before)[gains] * worth[gains]
-        gaining.append(split.take(late[gains]).sum_by_step(bridge[gains], dollars, _MOST_PINGS))
+        gaining.append(split.take(late[gains]).sum_by_step(bridge[gains], dollars, MOST_PINGS))
 
     one_more, saving = split.take(idlers).sum(ping), np.zeros(split.size)
     best, best_cap = np.full(split.size, -np.inf), np.ones(split.size, np.intp)
