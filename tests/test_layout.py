@@ -262,3 +262,8 @@ def test_any_layout_is_reviewed_or_refused_by_name(blocks, given_scenario):
         task.cached
     )
     assert layout.document(review, "month").parts[0].headline
+
+
+def test_the_most_values_that_a_breakpoint_repays_is_the_last_that_does():
+    # It pays from 2.94 random calls an hour on each value. Of 10 an hour, three values get 3.3 and four get 2.5.
+    assert reviewed(POLICY.replace(varies="values", values=2), tasks_per_day=240).limit.most == 3

@@ -144,4 +144,5 @@ def _limit(current: Estimate) -> Limit | None:
 
     if pays(MOST_COPIES):
         return Limit(blocks[end], blocks[index], None)
-    return Limit(blocks[end], blocks[index], round(crossing(pays, 1, MOST_COPIES, within=0.02)) if pays(1) else 0)
+    too_many = round(crossing(pays, 1, MOST_COPIES, within=0.02)) if pays(1) else 1
+    return Limit(blocks[end], blocks[index], too_many - 1)
