@@ -91,3 +91,18 @@ def test_a_bill_that_rests_on_a_guess_is_never_exact(given):
 def test_plain_numbers_and_guesses_that_were_replaced_have_no_range():
     assert reviewed(scenario()).uncertainty is None
     assert reviewed(scenario(model="gpt-5.5", lifetime="10m", miss_rate=0)).uncertainty is None
+
+
+@pytest.mark.parametrize(("tasks", "share"), [("17.9..60", 0.9), ("6..53.4", 0.5)])
+def test_how_often_advice_holds_does_not_depend_on_a_range_that_moves_only_the_bill(tasks, share):
+    found = reviewed(scenario(tasks_per_day=tasks, volatile_tokens="20k..90k"))
+    assert found.holds[0] == approx(share, abs=0.1)
+
+
+def test_two_blocks_with_one_name_and_range_vary_apart():
+    def spread(*names):
+        blocks = [Block(name=name, tokens="1k..9k", varies="call") for name in names]
+        return reviewed(scenario().with_blocks(blocks)).uncertainty.bill("call")
+
+    # Two million sums of two such lognormals have deciles of 3,120 and 16,000 tokens. As one they would have 2k and 18k.
+    assert spread("Block", "Block") == spread("One", "Two") == approx((3120 * 5e-6, 16_000 * 5e-6), rel=0.03)

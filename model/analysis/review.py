@@ -13,7 +13,8 @@ from ..scenario.workloads import Workloads, with_scenarios
 from .before_after import BeforeAfter, before_after
 from .layout.edits import PricedEdit, best_edit
 from .outlook import Outlook, outlook
-from .ranges.uncertainty import Spread, Uncertainty, find_uncertainty, how_often_it_holds
+from .ranges.quantiles import Spread
+from .ranges.uncertainty import Uncertainty, find_uncertainty, how_often_it_holds
 from .ranges.unknowns import Unknown, find_unknowns
 from .rate_limits import Load, peak_loads
 from .strategy.advice import WORTH_BUILDING_SHARE, Advice, advise_on

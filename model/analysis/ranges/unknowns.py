@@ -27,6 +27,7 @@ class Unknown(NamedTuple):
     block_name: str
     is_guess: bool  # the catalog's, and not the user's
     places: tuple[Place, ...] = ()
+    namesakes: int = 0  # earlier blocks of its prompt with the same name, from which it varies apart
 
 
 def find_unknowns(product: Product) -> list[Unknown]:
@@ -67,7 +68,8 @@ def _unknowns_in(plan: Plan) -> Iterator[tuple[Unknown, int | None]]:
         yield Unknown(name, found, "", is_guess=False), None
     for index, block in enumerate(scenario.blocks):
         for name, found in block.ranges:
-            yield Unknown(name, found, block.name, is_guess=False), index
+            namesakes = sum(earlier.name == block.name for earlier in scenario.blocks[:index])
+            yield Unknown(name, found, block.name, is_guess=False, namesakes=namesakes), index
         if block.estimated and "tokens" not in dict(block.ranges):
             yield Unknown(ESTIMATED_TOKENS, _ESTIMATE_ERROR, "", is_guess=True), index
     if scenario.hit_rate is None and scenario.caching != "off":
