@@ -6,6 +6,8 @@ from pytest import approx
 
 from cachecost.model import Block, InputError, Workload, estimate, estimate_product, linked
 from cachecost.model.analysis.before_after import before_after
+from cachecost.model.analysis.review import review
+from cachecost.model.analysis.switching import on_model
 from cachecost.ui.views import before_after as words
 from cachecost.ui.workspace import Workspace
 from tests.helpers import AGENT, CATALOG, DAY, command, scenario
@@ -114,3 +116,22 @@ def test_the_effects_add_up(before, after):
     ends = [found.before, *(change.end for change in found.changes)]
     assert [change.start for change in found.changes] == ends[:-1]
     assert ends[-1].cost("month") == found.after.cost("month")
+
+
+def test_a_change_that_costs_the_neighbours_more_than_it_saves_is_not_advised():
+    workloads = linked(
+        Workload(scenario(tasks_per_day=tasks, ttl="1h", prefix_tokens=50_000), str(tasks)) for tasks in (96, 4)
+    )
+    found = review(workloads, CATALOG)
+    assert [(each.best_alone.name, each.recommended.name) for each in found.advice] == [("1h", "1h"), ("5m", "1h")]
+    missed = math.exp(-100 / 24)
+    day = 100 * 50_000 * (missed * 10 + (1 - missed) * 0.5) / 1e6
+    assert found.advised.cost("day") == found.outlook.growth[0].advised.cost("day") == approx(day)
+    assert not found.has_steps
+
+
+@pytest.mark.parametrize("ttl", ["1h", "1H", "60m"])
+def test_a_ttl_goes_along_to_another_model_however_it_is_spelled(ttl):
+    opus, given = CATALOG["claude-opus-5"], scenario(ttl=ttl)
+    assert on_model(given, CATALOG["claude-sonnet-5"], opus).ttl == "1h"
+    assert on_model(given, CATALOG["gemini-3.1-pro-preview"], opus).ttl is None

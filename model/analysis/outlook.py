@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 from ..catalog.lookup import Catalog
 from ..catalog.schema import DatedPrices, Model
-from ..product import Product, estimate_product
+from ..product import Product, repriced
 from ..scenario.inputs import InputError
-from ..scenario.workloads import with_scenarios
 from .strategy.advice import Option, recommend_on
+from .strategy.together import advise_together
 
 MULTIPLES = (1, 3, 10)
 HORIZON = timedelta(days=365)
@@ -47,18 +47,18 @@ def outlook(product: Product, catalog: Catalog) -> Outlook:
 
 def _growth(product: Product, catalog: Catalog) -> list[Growth]:
     found: list[Growth] = []
-    scenarios = [result.plan.scenario for result in product.results]
     for multiple in MULTIPLES if product.has_traffic else ():
         try:
-            grown = [scenario.replace(tasks_per_day=scenario.tasks_per_day * multiple) for scenario in scenarios]
+            grown = [each.replace(tasks_per_day=each.tasks_per_day * multiple) for each in product.scenarios]
         except InputError:  # more tasks than a scenario can hold
             break
-        as_set_up = estimate_product(with_scenarios(product.workloads, grown), catalog)
-        best = tuple(recommend_on(each.plan.scenario, each.plan.model).recommended for each in as_set_up.results)
-        advised = estimate_product(with_scenarios(product.workloads, (option.scenario for option in best)), catalog)
+        as_set_up = repriced(product, grown, catalog)
+        alone = [recommend_on(each.plan.scenario, each.plan.model) for each in as_set_up.results]
+        advised = advise_together(as_set_up, alone, catalog)
+        best = tuple(each.recommended for each in advised.advice)
         today = found[0].recommended if found else best
         holds = tuple(then.name == now.name for then, now in zip(best, today, strict=True))
-        found.append(Growth(multiple, as_set_up, advised, best, holds))
+        found.append(Growth(multiple, as_set_up, advised.product, best, holds))
     return found
 
 
@@ -73,11 +73,10 @@ def _changes(product: Product, catalog: Catalog) -> Iterator[Change]:
         ]
         for day, kind in dated:
             if day and timedelta(0) < day - today <= HORIZON:
-                repriced = _priced_on(product, day, catalog) if kind == "price" else None
-                yield Change(day, kind, model, model.prices_on(day - timedelta(1)), model.prices_on(day), repriced)
+                then = _priced_on(product, day, catalog) if kind == "price" else None
+                yield Change(day, kind, model, model.prices_on(day - timedelta(1)), model.prices_on(day), then)
 
 
 def _priced_on(product: Product, day: date, catalog: Catalog) -> Product:
-    scenarios = (result.plan.scenario for result in product.results)
-    later = (each.replace(priced_on=max(each.priced_on, date.fromordinal(day.toordinal()))) for each in scenarios)
-    return estimate_product(with_scenarios(product.workloads, later), catalog)
+    day = date.fromordinal(day.toordinal())  # a plain date, as the catalog's are of a subclass
+    return repriced(product, (each.replace(priced_on=max(each.priced_on, day)) for each in product.scenarios), catalog)

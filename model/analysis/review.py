@@ -9,7 +9,7 @@ from typing import NamedTuple, get_args
 from ..catalog.lookup import Catalog
 from ..product import Product, estimate_product
 from ..result import Estimate, Period
-from ..scenario.workloads import Workloads, with_scenarios
+from ..scenario.workloads import Workloads
 from .before_after import BeforeAfter, before_after
 from .layout.edits import PricedEdit, best_edit
 from .outlook import Outlook, outlook
@@ -19,6 +19,7 @@ from .ranges.unknowns import Unknown, find_unknowns
 from .rate_limits import Load, peak_loads
 from .strategy.advice import WORTH_BUILDING_SHARE, Advice, advise_on
 from .strategy.break_even import HIT_AXES, Axis, Curves, break_even_curves, dollars_by_hits
+from .strategy.together import advise_together
 from .strategy.what_if import Flip, Lever, find_flips, levers
 
 
@@ -86,11 +87,9 @@ def review(
         product, selected, break_even_curves(result, axis), comparison, find_unknowns(product), peak_loads(product)
     )
     if depth >= Depth.ADVICE:
-        advice = tuple(advise_on(each.plan.scenario, each.plan.model) for each in product.results)
-        found = found._replace(advice=advice, edits=tuple(map(_edit_that_beats, advice)))
-        steps = (found.step(number) or each for number, each in enumerate(product.results))
-        advised = with_scenarios(workloads, (step.plan.scenario for step in steps))
-        found = found._replace(advised=estimate_product(advised, catalog))
+        alone = [advise_on(each.plan.scenario, each.plan.model) for each in product.results]
+        advised = advise_together(product, alone, catalog, [_edit_that_beats(each) for each in alone])
+        found = found._replace(advice=advised.advice, edits=advised.edits, advised=advised.product)
     if depth >= Depth.RANGE and (uncertainty := find_uncertainty(product, catalog)):
         holds = tuple(how_often_it_holds(each, uncertainty, number) for number, each in enumerate(found.advice))
         found = found._replace(uncertainty=uncertainty, holds=holds, band=_band(found, uncertainty))

@@ -43,8 +43,10 @@ def on_ttl(scenario: Scenario, model: Model, name: str) -> Scenario:
 
 def on_model(scenario: Scenario, model: Model, old: Model | None) -> Scenario:
     """Prices that the user typed belong to the old model, so they are dropped too."""
-    ttl = model.ttls.get(scenario.ttl or "") or model.ttl(None)
     old_ttl = old and old.find_ttl(scenario.ttl)
+    if scenario.ttl and old_ttl:  # it goes along by name, since an hour elsewhere may be another kind of cache
+        scenario = scenario.replace(ttl=old_ttl.name)
+    ttl = model.ttls.get(scenario.ttl or "") or model.ttl(None)
     is_offered = {
         "ttl": ttl.name == scenario.ttl,
         "caching": scenario.caching in model.caching_choices,

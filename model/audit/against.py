@@ -9,10 +9,10 @@ import numpy as np
 from ..analysis.switching import PRICE_OVERRIDES, STRATEGY_INPUTS, on_model, on_ttl
 from ..catalog.lookup import Catalog
 from ..catalog.schema import Model
-from ..product import Product, estimate_product
+from ..product import Product, estimate_product, with_one_changed
 from ..scenario.inputs import InputError
-from ..scenario.scenario import Scenario
-from ..scenario.workloads import Workloads, with_scenarios
+from ..scenario.scenario import SHORT_PROMPT, Scenario
+from ..scenario.workloads import Workloads
 from .audit import Audit
 from .billing import Priced
 from .calendar import Calendar
@@ -39,7 +39,7 @@ _TOGETHER = (
     ("miss_rate",),
     ("hit_rate",),
     (*STRATEGY_INPUTS, "cache_history"),
-    ("discount", "batch", "regional", *PRICE_OVERRIDES, "priced_on"),
+    ("discount", "batch", "regional", "off_peak_share", *PRICE_OVERRIDES, "priced_on"),
 )
 
 
@@ -168,13 +168,12 @@ def _fits(found: Audit, workloads: Workloads, chosen: Mask, by: str) -> list[Fit
 
 
 def _by_input(product: Product, fits: list[Fit], catalog: Catalog) -> Iterator[Reason]:
-    scenarios, forecast = [workload.scenario for workload in product.workloads], product.cost("month")
+    forecast = product.cost("month")
     for place, (workload, fit) in enumerate(zip(product.workloads, fits, strict=True)):
         yours, logged = (_as_priced(each, catalog) for each in (workload.scenario, fit.scenario))
         for inputs in _differences(yours, logged):
             with suppress(InputError):  # this one value does not go with the rest of the forecast
-                changed = [*scenarios[:place], _with(yours, logged, inputs, catalog), *scenarios[place + 1 :]]
-                cost = estimate_product(with_scenarios(product.workloads, changed), catalog).cost("month")
+                cost = with_one_changed(product, place, _with(yours, logged, inputs, catalog), catalog).cost("month")
                 yield Reason(inputs, workload.name, yours, logged, cost, cost - forecast)
 
 
@@ -189,11 +188,7 @@ def _differences(yours: Scenario, logged: Scenario) -> Iterator[tuple[str, ...]]
     if has_blocks and yours.prompt != logged.prompt:
         yield (PROMPT,)
     for together in _TOGETHER:
-        names = [
-            name
-            for name in together
-            if not (has_blocks and name in ("prefix_tokens", "tenant_tokens", "volatile_tokens"))
-        ]
+        names = [name for name in together if not (has_blocks and name in SHORT_PROMPT)]
         if differing := tuple(name for name in names if getattr(yours, name) != getattr(logged, name)):
             yield differing
 

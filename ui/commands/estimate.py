@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from ...model import Estimate, Period, Product, Totals
 from ...model.analysis.outlook import outlook
-from ...model.analysis.ranges.uncertainty import Spread
+from ...model.analysis.ranges.quantiles import Spread
 from ...model.analysis.review import Depth, Review
 from .. import sources
 from ..render import terminal

@@ -67,8 +67,8 @@ def find_uncertainty(product: Product, catalog: Catalog) -> Uncertainty | None:
 def how_often_it_holds(advice: Advice, uncertainty: Uncertainty, workload: int) -> float:
     """The share of the samples in which this workload gets the same recommendation."""
     plans = [sample.results[workload].plan for sample in uncertainty.few_samples]
-    name = advice.recommended.name
-    return sum(recommend_on(plan.scenario, plan.model).recommended.name == name for plan in plans) / len(plans)
+    name = advice.best_alone.name
+    return sum(recommend_on(plan.scenario, plan.model).best_alone.name == name for plan in plans) / len(plans)
 
 
 def _point_count(product: Product, unknowns: int) -> int:

@@ -20,6 +20,7 @@ WORTH_BUILDING_SHARE, WORTH_BUILDING_DOLLARS = 0.05, 20
 class Advice(NamedTuple):
     options: list[Option]  # cheapest first
     current: Option
+    harms_others: bool = False  # workloads that share the prefix would lose more than `best_alone` saves
 
     @property
     def winner(self) -> Option:
@@ -28,6 +29,10 @@ class Advice(NamedTuple):
 
     @property
     def recommended(self) -> Option:
+        return self.current if self.harms_others else self.best_alone
+
+    @property
+    def best_alone(self) -> Option:
         """A change of setting, unless building something saves enough more."""
         to_build = [(len(option.builds - self.current.builds), option) for option in self.options]
         chosen = self._best_of(option for count, option in to_build if not count)
