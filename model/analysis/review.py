@@ -12,12 +12,13 @@ from ..result import Estimate, Period
 from ..scenario.workloads import Workloads
 from .before_after import BeforeAfter, before_after
 from .layout.edits import PricedEdit, best_edit
+from .margins import WORTH_BUILDING_SHARE
 from .outlook import Outlook, outlook
 from .ranges.quantiles import Spread
 from .ranges.uncertainty import Uncertainty, find_uncertainty, how_often_it_holds
 from .ranges.unknowns import Unknown, find_unknowns
 from .rate_limits import Load, peak_loads
-from .strategy.advice import WORTH_BUILDING_SHARE, Advice, advise_on
+from .strategy.advice import Advice, advise_on
 from .strategy.break_even import HIT_AXES, Axis, Curves, break_even_curves, dollars_by_hits
 from .strategy.together import advise_together
 from .strategy.what_if import Flip, Lever, find_flips, levers

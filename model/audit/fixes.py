@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.strategy.advice import worth_building_below
-from ..analysis.strategy.options import TRIVIAL
+from ..analysis.margins import TRIVIAL, worth_building_below
 from ..catalog.tariffs import Usage
 from .billing import SHORT
 from .causes import Cause, Diagnosis

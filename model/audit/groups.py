@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.strategy.options import TRIVIAL
+from ..analysis.margins import TRIVIAL
 from ..scenario.workloads import MOST_WORKLOADS, Workload, Workloads, linked
 from .audit import Audit, months_of
 from .causes import Cause

@@ -13,7 +13,7 @@ from ...result import Estimate
 from ...scenario.blocks import AT_SCENARIO_TTL, Block, Layout, as_rendered, head_of
 from ...scenario.inputs import InputError
 from ...scenario.scenario import Scenario
-from ..strategy.options import TRIVIAL
+from ..margins import saves_enough, task_cost
 from ..switching import on_ttl
 
 
@@ -41,15 +41,11 @@ class PricedEdit(NamedTuple):
     result: Estimate
 
 
-def saves_enough(result: Estimate, against: Estimate) -> bool:
-    return result.per_task.cached < against.per_task.cached * (1 - TRIVIAL)
-
-
 def best_edit(current: Estimate) -> PricedEdit | None:
     """None if no edit saves enough to matter. Of two that save the same, the one that moves less text wins."""
 
     def rank(each: PricedEdit) -> tuple[float, int]:
-        return float(f"{each.result.per_task.cached:.9g}"), each.edit.block.tokens if each.edit.block else 0
+        return task_cost(each.result), each.edit.block.tokens if each.edit.block else 0
 
     priced = []
     for edit in _edits(current.plan.scenario, current.plan.model):

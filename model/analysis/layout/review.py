@@ -8,9 +8,10 @@ from ...estimate import estimate_on
 from ...result import Estimate
 from ...scenario.blocks import MOST_COPIES, Block, Layout
 from ...scenario.scenario import Scenario
+from ..margins import saves_enough
 from ..sweep import crossing
 from .best import best_layout
-from .edits import Edit, Kind, PricedEdit, best_edit, marked_in, saves_enough, with_marker
+from .edits import Edit, Kind, PricedEdit, best_edit, marked_in, with_marker
 from .shares import Share, shares, warm_read
 
 

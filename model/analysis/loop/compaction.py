@@ -10,8 +10,7 @@ from ...cache.tokens import count_tokens
 from ...estimate import estimate_on
 from ...plan import prompt_room
 from ...result import Estimate
-from ..strategy.options import TRIVIAL
-from ..strategy.tuning import cheapest
+from ..margins import cheapest, saves_enough
 from ..sweep import log_steps, sweep
 
 _LENGTHS_TRIED = 20
@@ -48,7 +47,7 @@ def best_compaction(current: Estimate) -> Compaction:
     tried = _priced_between(current, shortest, longest) if prompt.growth and shortest < longest else []
     never = estimate_on(plan.scenario.replace(compact_at=None), plan.model) if plan.scenario.compact_at else current
     best = cheapest([never, *reversed(tried)])  # of two that cost the same, the longer loses less
-    return Compaction(tried, best if best.per_task.cached < current.per_task.cached * (1 - TRIVIAL) else current)
+    return Compaction(tried, best if saves_enough(best, current) else current)
 
 
 def _priced_between(current: Estimate, shortest: int, longest: int) -> list[Estimate]:

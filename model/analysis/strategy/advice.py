@@ -6,15 +6,12 @@ from typing import NamedTuple
 from ...catalog.lookup import Catalog
 from ...catalog.schema import Model
 from ...estimate import estimate_on
-from ...plan import resolved
+from ...plan import Plan, resolved
 from ...result import Period
 from ...scenario.scenario import Scenario
-from .options import TRIVIAL as TRIVIAL
+from ..margins import TRIVIAL, worth_building_below
 from .options import Option as Option
 from .options import settings_and_extras, with_pings, worth_listing
-
-# Building something is recommended only if it saves both of these over the best that takes less building.
-WORTH_BUILDING_SHARE, WORTH_BUILDING_DOLLARS = 0.05, 20
 
 
 class Advice(NamedTuple):
@@ -77,29 +74,20 @@ def _ranked(options: list[Option], scenario: Scenario, model: Model) -> Advice:
     current = next((option for option in options if option.scenario == scenario), None)
     if current is None:
         result = estimate_on(scenario, model)
-        # The same set-up can be written in several ways, as when a marker names the scenario's own TTL.
-        plan = result.plan
-        same = (
-            each
-            for each in options
-            if (each.result.plan.prompt, each.result.plan.strategy) == (plan.prompt, plan.strategy)
-        )
-        twin = next(
-            (each for each in same if each.scenario.caching == scenario.caching and each.result.plan.ttl is plan.ttl),
-            None,
-        )
+        twin = next((option for option in options if _is_same_set_up(option.result.plan, result.plan)), None)
         current = Option(twin.base, twin.extras, result) if twin else Option("current", (), result)
         options = [current, *(option for option in options if option is not twin)]
     options.sort(key=lambda option: (option.cost, len(option.extras), option.base != "off", option.base == "default"))
     return Advice(options, current)
 
 
-def worth_building_below(monthly: float) -> float:
-    """The monthly bill under which building something beats a set-up that costs this much."""
-    return monthly - max(monthly * WORTH_BUILDING_SHARE, WORTH_BUILDING_DOLLARS)
+def _is_same_set_up(one: Plan, other: Plan) -> bool:
+    """It can be written in several ways, as when a marker names the scenario's own TTL."""
+    is_cached_alike = one.scenario.caching == other.scenario.caching and one.ttl is other.ttl
+    return is_cached_alike and one.prompt == other.prompt and one.strategy == other.strategy
 
 
 def _worth_building_below(option: Option) -> float:
-    """The same, for one task."""
+    """The cost of a task under which building something beats this option."""
     tasks = max(option.result.tasks_per("month"), 1e-12)
     return worth_building_below(option.cost * tasks) / tasks

@@ -14,10 +14,9 @@ from ...plan import minimum_tokens
 from ...result import Estimate
 from ...scenario.inputs import InputError
 from ...scenario.scenario import Scenario
+from ..margins import TRIVIAL, cheapest, task_cost
 from ..switching import STRATEGY_INPUTS, named_ttls, on_ttl, without
-from .tuning import cheapest, with_best_cap, with_best_rental
-
-TRIVIAL = 0.005  # a saving under this share of the bill is not worth a more complicated set-up
+from .tuning import with_best_cap, with_best_rental
 
 Change = dict[str, Any]
 
@@ -38,7 +37,7 @@ class Option(NamedTuple):
 
     @property
     def cost(self) -> float:
-        return float(f"{self.result.per_task.cached:.12g}")  # so that rounding noise cannot break a tie
+        return task_cost(self.result)
 
     @property
     def builds(self) -> set[str]:

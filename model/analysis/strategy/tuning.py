@@ -2,21 +2,17 @@
 
 import heapq
 import math
-from collections.abc import Iterable
 
 from ...estimate import estimate_on
 from ...result import Estimate
 from ...scenario.scenario import Scenario
 from ...scenario.units import HOUR
+from ..margins import cheapest
 
 MOST_PINGS = round(Scenario.fields()["keepalive_pings"].input.high)
 _RENTAL_PERIODS = (60, 120, 300, 600, 1200, 1800, *(hours * HOUR for hours in (1, 2, 3, 4, 6, 8, 12, 16, 24, 48, 168)))
 _FIRST_TRIED = (300, 1200, HOUR, 4 * HOUR)
 _MOST_TRIES, _CLOSE_ENOUGH = 14, 0.001
-
-
-def cheapest(results: Iterable[Estimate]) -> Estimate:
-    return min(results, key=lambda result: result.per_task.cached)
 
 
 def with_best_rental(result: Estimate) -> Estimate:
