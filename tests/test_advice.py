@@ -6,8 +6,10 @@ from cachecost.model import Block, advise, estimate
 from cachecost.model.analysis.strategy.advice import recommend_on
 from cachecost.model.analysis.strategy.break_even import break_even_curves
 from cachecost.model.analysis.strategy.what_if import find_flips, levers
-from cachecost.model.analysis.sweep import stop_at, sweep
+from cachecost.ui import sliders
+from cachecost.ui.form import Outcome
 from cachecost.ui.views.advice import recommendation
+from cachecost.ui.workspace import Workspace
 from tests.browser import ROOT
 from tests.helpers import AGENT, CATALOG, CODING, COLD_TASK, DAY, JOB, command, priced, scenario
 from tests.strategies import scenarios
@@ -147,15 +149,15 @@ def test_the_flip_is_where_the_job_outlasts_the_hour():
 
 def test_a_track_shows_where_caching_loses_and_what_cannot_run():
     # It pays from 2.94 random calls an hour, and 1h from 0.75.
-    opus = CATALOG["claude-opus-5"]
-    stops = sweep(stop_at, scenario(), opus, "tasks_per_day", [15, 60, 80, 100_000])
-    assert [(stop.caching_loses, stop.recommended.name) for stop in stops] == [
-        (True, "off"),
-        (True, "1h"),
-        (False, "1h"),
-        (False, "5m"),
+    workspace = Workspace.of(scenario())
+    marks = [sliders.mark(workspace, "tasks_per_day", stop, CATALOG) for stop in ("15", "60", "80", "100k")]
+    assert [(mark.outcome, mark.strategy) for mark in marks] == [
+        (Outcome.LOSES, "off"),
+        (Outcome.LOSES, "1h"),
+        (Outcome.PAYS, "1h"),
+        (Outcome.PAYS, "5m"),
     ]
-    assert sweep(stop_at, scenario(), opus, "prefix_tokens", [2_000_000]) == [None]
+    assert sliders.mark(workspace, "prefix_tokens", "2m", CATALOG).outcome is Outcome.UNPRICED
 
 
 def test_the_chart_puts_each_ttl_where_the_advice_does():

@@ -2,21 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from ..catalog.schema import Model
 from ..scenario.inputs import InputError
 from ..scenario.scenario import Scenario
-from .strategy.advice import Option, recommend_on
 
 Answer = TypeVar("Answer")
-
-
-class Stop(NamedTuple):
-    """What a slider's track shows at one value."""
-
-    caching_loses: bool
-    recommended: Option
 
 
 def sweep(
@@ -31,11 +23,6 @@ def sweep(
             return None
 
     return [at(value) for value in values]
-
-
-def stop_at(scenario: Scenario, model: Model) -> Stop:
-    advice = recommend_on(scenario, model)
-    return Stop(advice.current.result.per_task.saving < 0, advice.recommended)
 
 
 def log_steps(low: float, high: float, count: int) -> list[float]:

@@ -7,8 +7,8 @@ from ...estimate import estimate_on
 from ...result import Estimate
 from ...scenario.scenario import Scenario
 from ...scenario.units import DAY, HOUR
-from ..sweep import crossing, stop_at, sweep
-from .advice import Advice, Option
+from ..sweep import crossing, sweep
+from .advice import Advice, Option, recommend_on
 
 _GAPS = (10, 60, 240, 600, 1200, 2700, 2 * HOUR, 8 * HOUR)
 _LADDERS: dict[str, tuple[float, ...]] = {
@@ -56,11 +56,11 @@ def _deciding_inputs(scenario: Scenario) -> list[str]:
 
 
 def _nearest_flip(advice: Advice, name: str, upward: bool) -> Flip | None:
-    plan, recommended = advice.current.result.plan, advice.recommended
+    plan, recommended = advice.current.result.plan, advice.best_alone
 
     def rival_at(value: float) -> Option | None:
-        (stop,) = sweep(stop_at, plan.scenario, plan.model, name, [value])
-        return stop.recommended if stop and stop.recommended.name != recommended.name else None
+        (there,) = sweep(recommend_on, plan.scenario, plan.model, name, [value])
+        return there.recommended if there and there.recommended.name != recommended.name else None
 
     start = getattr(plan.scenario, name)
     for value in sorted(_LADDERS[name], reverse=not upward):
