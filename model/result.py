@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from .bill import Bill, Totals
 from .cache.calls import Calls
 from .cache.hits import Hit
-from .cache.tokens import read_chance
+from .cache.tokens import count_tokens, read_chance
 from .plan import Plan
 from .scenario.units import HOUR
 
@@ -47,6 +47,11 @@ class Estimate(NamedTuple):
         if period in ("call", "task"):
             return 1 / self.per_task.calls if period == "call" else 1
         return scenario.tasks_per_day * (scenario.days_per_month if period == "month" else 1)
+
+    def bill_of(self, calls: Calls, hits: list[Hit] | None = None) -> Bill:
+        """Other calls at this estimate's prices, and at its hit chances unless others are given."""
+        usage = count_tokens(calls, self.working.hits if hits is None else hits, self.plan.strategy)
+        return Bill.of(usage, self.plan.tariff.at(calls.prompt), self.plan.strategy.rented_for)
 
     @property
     def per_call(self) -> Totals:

@@ -4,7 +4,8 @@ from pytest import approx
 
 from cachecost.model import estimate
 from cachecost.model.analysis.loop.compaction import best_compaction, one_summary
-from cachecost.model.analysis.loop.review import fan_out_race, lookback, milestones, review_loop, steps
+from cachecost.model.analysis.loop.review import fan_out_race, lookback, review_loop
+from cachecost.model.analysis.loop.steps import milestones, steps
 from cachecost.ui import sources
 from cachecost.ui.views import agent_loop
 from tests import strategies

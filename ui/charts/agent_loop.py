@@ -5,7 +5,8 @@ from functools import cache
 import altair as alt
 
 from ...model import Estimate
-from ...model.analysis.loop.review import Loop, Step
+from ...model.analysis.loop.review import Loop
+from ...model.analysis.loop.steps import Step
 from .. import palette
 from ..document import Chart, Row, Spec
 from ..figures import amount, money

@@ -4,9 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from ...bill import Bill
 from ...cache.calls import Pass, calls_from
-from ...cache.tokens import count_tokens
 from ...estimate import estimate_on
 from ...plan import prompt_room
 from ...result import Estimate
@@ -89,9 +87,7 @@ def one_summary(result: Estimate, history: int) -> OneSummary:
 
     def call(carried: int, place: int, output: int) -> float:
         prompt = plan.prompt._replace(summary=carried, growth=0, output=output)
-        calls = calls_from(prompt, Pass(True, math.inf, (), ()), place, ((1, 1.0),))
-        usage = count_tokens(calls, result.working.hits, plan.strategy)
-        return Bill.of(usage, plan.tariff.at(calls.prompt), plan.strategy.rented_for).total
+        return result.bill_of(calls_from(prompt, Pass(True, math.inf, (), ()), place, ((1, 1.0),))).total
 
     return OneSummary(
         history,
