@@ -1,15 +1,16 @@
 """Two versions of a product, and how much each input that differs adds to the change in the bill."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..catalog.lookup import Catalog
+from ..plan import make_plan, resolved
 from ..product import Product, estimate_product
 from ..result import Estimate
 from ..scenario.inputs import InputError
 from ..scenario.scenario import SHORT_PROMPT, Scenario
 from ..scenario.workloads import Workload, Workloads, linked
-from .switching import PRICE_OVERRIDES
+from .switching import PRICE_OVERRIDES, comparable
 
 BLOCKS, SHARING = "blocks", "shares_prefix"  # steps that are no single input
 # Inputs that describe a model or a TTL mean something else on another, so they change in its step.
@@ -33,41 +34,24 @@ class BeforeAfter(NamedTuple):
     changes: list[Change]
 
 
+class _Step(NamedTuple):
+    inputs: tuple[str, ...]
+    workloads: tuple[str, ...]
+    reached: dict[str, Workload]
+
+
 def before_after(before: Scenario | Workloads, after: Scenario | Workloads, catalog: Catalog) -> BeforeAfter:
     """Inputs change one after another in the order of the reference, so the steps add up exactly."""
     first, last = (estimate_product(_as_workloads(side), catalog) for side in (before, after))
-    names = [[workload.name for workload in side.workloads] for side in (first, last)]
-    if "" in names[0] + names[1]:  # a lone scenario is the first workload of the other side
-        names[0][0] = names[1][0] = names[0][0] or names[1][0]
-    old, new = (dict(zip(keys, side.results, strict=True)) for keys, side in zip(names, (first, last), strict=True))
-    now, goal = (_by_name(keys, side) for keys, side in zip(names, (first, last), strict=True))
-    changes: list[Change] = []
-
-    def step(inputs: tuple[str, ...], moved: Iterable[str], state: dict[str, Workload]) -> None:
-        moved, end = tuple(moved), estimate_product(linked(state.values()), catalog)
-        changes.append(
-            Change(inputs, moved, old.get(moved[0]), new.get(moved[0]), changes[-1].end if changes else first, end)
-        )
-
-    for name in [name for name in now if name in goal]:
-        while waiting := _differences(now[name], goal[name]):
-            inputs = _one_step(now[name], goal[name], waiting, catalog)
-            # Workloads that make the same change make it together, as when the prefix that they share changes.
-            ends = _values(now[name], inputs), _values(goal[name], inputs)
-            alike = [
-                each
-                for each in now
-                if each in goal and (_values(now[each], inputs), _values(goal[each], inputs)) == ends
-            ]
-            alike = [each for each in alike if each == name or _is_step(now[each], goal[each], inputs, catalog)]
-            now |= {each: _moved(now[each], goal[each], inputs) for each in alike}
-            step(inputs, alike, now)
-    for name in [name for name in goal if name not in now]:
-        now[name] = goal[name]
-        step((), [name], now)
-    for name in [name for name in now if name not in goal]:
-        del now[name]
-        step((), [name], now)
+    old_names, new_names = ([workload.name for workload in side.workloads] for side in (first, last))
+    if "" in old_names + new_names:  # a lone scenario is the first workload of the other side
+        old_names[0] = new_names[0] = old_names[0] or new_names[0]
+    old, new = dict(zip(old_names, first.results, strict=True)), dict(zip(new_names, last.results, strict=True))
+    changes, start = [], first
+    for step in _steps(_by_name(old_names, first), _by_name(new_names, last), catalog):
+        end, name = estimate_product(linked(step.reached.values()), catalog, start.results), step.workloads[0]
+        changes.append(Change(step.inputs, step.workloads, old.get(name), new.get(name), start, end))
+        start = end
     return BeforeAfter(first, last, changes)
 
 
@@ -76,17 +60,34 @@ def _as_workloads(side: Scenario | Workloads) -> Workloads:
 
 
 def _by_name(names: list[str], product: Product) -> dict[str, Workload]:
-    """A TTL left unset and the same one named are no difference."""
     return {
-        name: Workload(
-            plan.scenario.replace(ttl=plan.model.ttl(plan.scenario.ttl).name).beside_others(()),
-            name,
-            workload.shares_prefix,
-        )
-        for name, workload, plan in zip(
-            names, product.workloads, (result.plan for result in product.results), strict=True
-        )
+        name: Workload(comparable(result.plan.scenario, result.plan.model), name, workload.shares_prefix)
+        for name, workload, result in zip(names, product.workloads, product.results, strict=True)
     }
+
+
+def _steps(now: dict[str, Workload], goal: dict[str, Workload], catalog: Catalog) -> Iterator[_Step]:
+    """The workloads on both sides change, then new ones come, and then old ones go."""
+    kept = [name for name in now if name in goal]
+    added, removed = [name for name in goal if name not in now], [name for name in now if name not in goal]
+    for name in kept:
+        while waiting := _differences(now[name], goal[name]):
+            inputs = _one_step(now[name], goal[name], waiting, catalog)
+            # Workloads that make the same change make it together, as when the prefix that they share changes.
+            ends = {each: (_values(now[each], inputs), _values(goal[each], inputs)) for each in kept}
+            alike = tuple(
+                each
+                for each in kept
+                if each == name or (ends[each] == ends[name] and _is_step(now[each], goal[each], inputs, catalog))
+            )
+            now = now | {each: _moved(now[each], goal[each], inputs) for each in alike}
+            yield _Step(inputs, alike, now)
+    for name in added:
+        now = now | {name: goal[name]}
+        yield _Step((), (name,), now)
+    for name in removed:
+        now = {each: workload for each, workload in now.items() if each != name}
+        yield _Step((), (name,), now)
 
 
 def _values(workload: Workload, names: Iterable[str]) -> list[object]:
@@ -108,13 +109,14 @@ def _moved(now: Workload, goal: Workload, names: Iterable[str]) -> Workload:
 
 
 def _one_step(now: Workload, goal: Workload, waiting: list[str], catalog: Catalog) -> tuple[str, ...]:
+    """The first input that is waiting, with those that have to change along with it."""
     names = waiting[:1]
     if names == ["model"] and now.scenario.ttl not in catalog[goal.scenario.model].ttls:
         names.append("ttl")
     names += [other for other in waiting if any(other in _DESCRIBE.get(name, ()) for name in names)]
     while True:
         try:
-            estimate_product((_moved(now, goal, names),), catalog)
+            make_plan(*resolved(_moved(now, goal, names).scenario, catalog))
         except InputError as error:  # such as pings, which the new TTL does not take
             others = [name for name in waiting if name not in names]
             names.append(error.field if error.field in others else others[0])

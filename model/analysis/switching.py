@@ -20,6 +20,11 @@ def without(scenario: Scenario, *names: str) -> Scenario:
     return scenario.replace(**changes) if changes else scenario
 
 
+def comparable(scenario: Scenario, model: Model) -> Scenario:
+    """By itself, and spelled in one way: an alias and its id are no difference, nor are a TTL unset and named."""
+    return scenario.beside_others(()).replace(model=model.id, ttl=model.ttl(scenario.ttl).name)
+
+
 def named_ttls(blocks: Layout) -> set[str]:
     """The TTLs that markers name for themselves."""
     return {block.breakpoint.lower() for block in blocks if block.breakpoint} - {AT_SCENARIO_TTL}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.switching import PRICE_OVERRIDES, STRATEGY_INPUTS, on_model, on_ttl
+from ..analysis.switching import PRICE_OVERRIDES, STRATEGY_INPUTS, comparable, on_model, on_ttl
 from ..catalog.lookup import Catalog
 from ..catalog.schema import Model
 from ..product import Product, estimate_product, with_one_changed
@@ -170,17 +170,13 @@ def _fits(found: Audit, workloads: Workloads, chosen: Mask, by: str) -> list[Fit
 def _by_input(product: Product, fits: list[Fit], catalog: Catalog) -> Iterator[Reason]:
     forecast = product.cost("month")
     for place, (workload, fit) in enumerate(zip(product.workloads, fits, strict=True)):
-        yours, logged = (_as_priced(each, catalog) for each in (workload.scenario, fit.scenario))
+        yours, logged = (
+            comparable(each.plan.scenario, each.plan.model) for each in (product.results[place], fit.result)
+        )
         for inputs in _differences(yours, logged):
             with suppress(InputError):  # this one value does not go with the rest of the forecast
                 cost = with_one_changed(product, place, _with(yours, logged, inputs, catalog), catalog).cost("month")
                 yield Reason(inputs, workload.name, yours, logged, cost, cost - forecast)
-
-
-def _as_priced(scenario: Scenario, catalog: Catalog) -> Scenario:
-    """An alias and its id are no difference, nor are a TTL left unset and the same one named."""
-    model = catalog[scenario.model]
-    return scenario.beside_others(()).replace(model=model.id, ttl=model.ttl(scenario.ttl).name)
 
 
 def _differences(yours: Scenario, logged: Scenario) -> Iterator[tuple[str, ...]]:
