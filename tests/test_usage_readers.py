@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from cachecost.model import InputError
-from cachecost.model.audit.audit import Tokens, audit
+from cachecost.model.audit.audit import audit
 from cachecost.model.audit.billing import price_log
+from cachecost.model.audit.counts import Tokens
 from cachecost.model.audit.log import Role
 from cachecost.readers import log_files
 from cachecost.readers.logs import combined, read_stream

@@ -14,10 +14,10 @@ from ..scenario.inputs import InputError
 from ..scenario.scenario import SHORT_PROMPT, Scenario
 from ..scenario.workloads import Workloads
 from .audit import Audit
-from .billing import Priced
 from .calendar import Calendar
 from .fit import Fit
-from .log import ROUTE, Mask, Role
+from .log import ROUTE, Mask
+from .month import Month, forecast_month, logged_month
 
 CLOSE = 0.05  # a forecast this near the bill holds
 _MATTERS = 0.01
@@ -41,33 +41,6 @@ _TOGETHER = (
     (*STRATEGY_INPUTS, "cache_history"),
     ("discount", "batch", "regional", "off_peak_share", *PRICE_OVERRIDES, "priced_on"),
 )
-
-
-class Month(NamedTuple):
-    calls: float | None  # None where a log sums calls without counting them
-    prompt_tokens: float
-    output_tokens: float
-    hit_rate: float | None
-    read_share: float
-    input_dollars: float
-    output_dollars: float
-
-    @property
-    def dollars(self) -> float:
-        return self.input_dollars + self.output_dollars
-
-    @property
-    def prompt_per_call(self) -> float | None:
-        return self.prompt_tokens / self.calls if self.calls else None
-
-    @property
-    def output_per_call(self) -> float | None:
-        return self.output_tokens / self.calls if self.calls else None
-
-    @property
-    def input_price(self) -> float:
-        """Dollars for a million prompt tokens, with caching."""
-        return self.input_dollars / max(self.prompt_tokens, 1e-9) * 1e6
 
 
 class Reason(NamedTuple):
@@ -110,8 +83,8 @@ def compare(found: Audit, workloads: Workloads, catalog: Catalog, by: str = "") 
     product, priced = estimate_product(workloads, catalog), found.priced
     used = [model for model in priced.models if any(model.id == result.plan.model.id for result in product.results)]
     taken = [index for index, model in enumerate(priced.models) if model in used or not used]
-    forecast = _forecast_month(product)
-    logged = _logged_month(priced.take(np.isin(priced.model, taken)), found, forecast)
+    forecast = forecast_month(product)
+    logged = logged_month(priced.take(np.isin(priced.model, taken)), found.calendar, forecast)
     fits = _fits(found, workloads, np.isin(found.reuse.calls.model, taken), by)
     # Inputs can be set side by side only where the fitted ones stand for the bill.
     is_fitted = (
@@ -124,34 +97,6 @@ def compare(found: Audit, workloads: Workloads, catalog: Catalog, by: str = "") 
     reasons = [each for each in reasons if abs(each.change) > min(forecast.dollars, logged.dollars) * _MATTERS]
     reasons.sort(key=lambda reason: -abs(reason.change))
     return Comparison(forecast, logged, reasons, found.calendar, used if len(used) < len(priced.models) else [])
-
-
-def _forecast_month(product: Product) -> Month:
-    month = product.per("month")
-    tokens, output = month.tokens, month.dollars.output
-    prompt = tokens.read + tokens.write + tokens.fresh
-    return Month(
-        month.calls, prompt, tokens.output, product.hit_rate, product.read_share, month.cached - output, output
-    )
-
-
-def _logged_month(priced: Priced, found: Audit, forecast: Month) -> Month:
-    calls, is_call = priced.columns, priced.columns.role == Role.CALL
-    count = float(is_call.sum() + calls.requests[calls.role == Role.BUCKET].sum())
-    prompt, output_dollars = float(calls.prompt.sum()), float(priced.rates.dollars(priced.usage)[3].sum())
-    if found.calendar:
-        scale = 1 / found.calendar.months
-    else:
-        scale = (forecast.calls or 0) / count if count > 0 else forecast.prompt_tokens / max(1, prompt)
-    return Month(
-        calls=count * scale if count > 0 else None,
-        prompt_tokens=prompt * scale,
-        output_tokens=float(calls.output.sum()) * scale,
-        hit_rate=float((calls.read[is_call] > 0).mean()) if is_call.any() else None,
-        read_share=float(calls.read.sum()) / max(1, prompt),
-        input_dollars=(float(priced.billed.sum()) - output_dollars) * scale,
-        output_dollars=output_dollars * scale,
-    )
 
 
 def _fits(found: Audit, workloads: Workloads, chosen: Mask, by: str) -> list[Fit]:

@@ -12,60 +12,15 @@ from ..catalog.schema import Model
 from .billing import Priced, price_log
 from .calendar import DAYS_A_MONTH, Calendar, calendar_of
 from .causes import Cause, Diagnosis, diagnose, write_premium
+from .counts import Counts, Reported, Tokens, counts_of, reported_in
 from .fit import Fit, Fitter
 from .fixes import Fix, Strategy, find_fixes
 from .lineage import Names
-from .log import Columns, Indexes, Labels, Log, Mask, Role, constant
+from .log import Indexes, Labels, Log, Role, constant
 from .reading import Reading
 from .reuse import Reuse, trace_reuse
 from .rows import Split, narrowed
 from .series import Gaps, Timeline, gaps_of, timeline_of
-
-
-class Tokens(NamedTuple):
-    input: int  # uncached only
-    read: int
-    write: int
-    output: int
-
-    @classmethod
-    def of(cls, calls: Columns, rows: Mask) -> "Tokens":
-        return cls(*(int(column.sum(where=rows)) for column in (calls.fresh, calls.read, calls.write, calls.output)))
-
-    @property
-    def prompt(self) -> int:
-        return self.input + self.read + self.write
-
-    @property
-    def read_share(self) -> float:
-        return self.read / max(1, self.prompt)
-
-
-class Counts(NamedTuple):
-    """They cover every record read, with a price or without."""
-
-    calls: int
-    buckets: int
-    gateway_hits: int
-    searches: int
-    tokens: Tokens
-    advisor_tokens: Tokens  # in the bill, but not the user's own prompts
-    hit_rate: float | None  # None for buckets alone
-    hashes: int
-    hashed_calls: int
-
-    @property
-    def has_unstable_prefix(self) -> bool:
-        return self.hashes > max(3, 0.8 * self.hashed_calls)
-
-
-class Reported(NamedTuple):
-    """For the priced records that carry a gateway's own charge."""
-
-    records: int
-    theirs: float
-    ours: float
-    agreeing: int  # within 1%
 
 
 class Terms(NamedTuple):
@@ -164,7 +119,7 @@ def audit(
 ) -> Audit:
     """The last four arguments are those of `Terms`."""
     priced, unpriced = price_log(log, catalog, undated, unnamed, regional, discount)
-    counts, billed, is_call = _counts(log, priced), float(priced.billed.sum()), priced.columns.role == Role.CALL
+    counts, billed, is_call = counts_of(log, priced), float(priced.billed.sum()), priced.columns.role == Role.CALL
     calls, others = priced.take(is_call), priced.take(~is_call)
     reuse = trace_reuse(calls, _names(log, calls.rows))
     diagnosis, calendar = diagnose(reuse), _calendar(reuse, others)
@@ -181,7 +136,7 @@ def audit(
         dollars=Kinds(*(float(column.sum()) for column in priced.rates.dollars(priced.usage))),
         billed=billed,
         uncached=float(priced.uncached.sum()),
-        reported=_reported(priced),
+        reported=reported_in(priced),
         calendar=calendar,
         reuse=reuse,
         diagnosis=diagnosis,
@@ -198,28 +153,6 @@ def audit(
 
 def months_of(calendar: Calendar | None) -> float:
     return calendar.months if calendar else 1 / DAYS_A_MONTH
-
-
-def _counts(log: Log, priced: Priced) -> Counts:
-    calls = priced.columns
-    if len(priced.rows) < len(log.kind):  # pricing may have moved tokens to writes, and found that a row is a sum
-        settled = {name: getattr(log.columns, name).copy() for name in ("fresh", "write", "role")}
-        for name, column in settled.items():
-            column[priced.rows] = getattr(priced.columns, name)
-        calls = log.columns._replace(**settled)
-    is_call, is_advisor = calls.role == Role.CALL, calls.role == Role.ADVISOR
-    hashed = log.prefix[is_call & np.array([bool(name) for name in log.prefixes])[log.prefix]]
-    return Counts(
-        calls=int(is_call.sum()),
-        buckets=int((calls.role == Role.BUCKET).sum()),
-        gateway_hits=int((calls.role == Role.GATEWAY_HIT).sum()),
-        searches=int(calls.searches.sum()),
-        tokens=Tokens.of(calls, ~is_advisor),
-        advisor_tokens=Tokens.of(calls, is_advisor),
-        hit_rate=float((calls.read[is_call] > 0).mean()) if is_call.any() else None,
-        hashes=int(np.count_nonzero(np.bincount(hashed))),
-        hashed_calls=len(hashed),
-    )
 
 
 def _names(log: Log, rows: Indexes) -> Names:
@@ -242,12 +175,3 @@ def _calendar(reuse: Reuse, others: Priced) -> Calendar | None:
     if not len(starts):
         return None
     return calendar_of(starts, float(np.nanmax(np.append(reuse.calls.columns.time, starts[-1]))))
-
-
-def _reported(priced: Priced) -> Reported | None:
-    charged = priced.take(~np.isnan(priced.columns.reported_cost))
-    if not len(charged.rows):
-        return None
-    theirs, ours = charged.columns.reported_cost, charged.billed
-    agreeing = int(np.isclose(ours, theirs, rtol=0.01, atol=1e-6).sum())
-    return Reported(len(ours), float(theirs.sum()), float(ours.sum()), agreeing)

@@ -111,9 +111,8 @@ class Fitter(NamedTuple):
         """At the log's own hit rate. It is all that can be said of a log without times."""
         reuse, calls = self.reuse, self.reuse.calls.columns.take(rows)
         span, caches = reuse.span[rows], bool(reuse.caches[rows].any())
-        prefix = (
-            span.mean() or calls.prompt.min()
-        )  # where nothing could be cached, the shortest prompt is the only hint
+        # Where nothing could be cached, the shortest prompt is the only hint.
+        prefix = span.mean() or calls.prompt.min()
         is_off = (
             not caches and "off" in model.caching_choices and (self.diagnosis.cause[rows] == Cause.NEVER_MARKED).any()
         )
@@ -218,5 +217,4 @@ def _volume(calendar: Calendar, tasks: int) -> Inputs:
 
 
 def _in_range(inputs: Inputs) -> Inputs:
-    limits = {name: Scenario.fields()[name].input for name in inputs}
-    return {name: min(limits[name].high, max(limits[name].low, value)) for name, value in inputs.items()}
+    return {name: Scenario.fields()[name].nearest(value) for name, value in inputs.items()}

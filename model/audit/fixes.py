@@ -127,11 +127,12 @@ def find_fixes(reuse: Reuse, diagnosis: Diagnosis, split: Split, billed: Floats,
     savings = np.array([by_remedy[remedy] for remedy in Remedy])
     savings[savings <= billed * TRIVIAL] = 0
     # Of two ways to stop paying for the same writes, only the better is named.
-    savings[Remedy.TURN_OFF] *= savings[Remedy.TURN_OFF] >= savings[Remedy.RETIME]
-    savings[Remedy.RETIME] *= savings[Remedy.TURN_OFF] == 0
+    savings[Remedy.TURN_OFF, savings[Remedy.TURN_OFF] < savings[Remedy.RETIME]] = 0
+    savings[Remedy.RETIME, savings[Remedy.TURN_OFF] > 0] = 0
 
     mended = savings[Remedy.KEEP_INTACT] + savings[Remedy.STAGGER]
-    retimed = savings[Remedy.RETIME] + _under(replayed, best, "mended") * (mended > 0) * (savings[Remedy.RETIME] > 0)
+    does_both = (mended > 0) & (savings[Remedy.RETIME] > 0)
+    retimed = savings[Remedy.RETIME] + np.where(does_both, _under(replayed, best, "mended"), 0)
     cached = np.maximum(np.maximum(mended, retimed) + savings[Remedy.KEEP_MODEL], savings[Remedy.TURN_OFF])
     return Fixes(replayed, best, for_padding, savings, cached + savings[Remedy.MARK] + savings[Remedy.PAD])
 
@@ -144,9 +145,8 @@ def _under(replayed: list[Replay], choice: Indexes, field: str) -> Floats:
 
 def _recommended(replayed: list[Replay], billed: Floats, months: float) -> Indexes:
     """By the calculator's rule: no change if that is all but as cheap, and pings only if they are worth building."""
-    savings = np.array([np.where(each.caching > 0, each.retimed + each.marked, -np.inf) for each in replayed]).reshape(
-        -1, len(billed)
-    )
+    offered = [np.where(each.caching > 0, each.retimed + each.marked, -np.inf) for each in replayed]
+    savings = np.array(offered).reshape(-1, len(billed))
     is_built = np.array([each.pings is not None for each in replayed], np.bool_)[:, None]
     is_in_force = np.abs(savings) <= billed * TRIVIAL
     is_shown = [each.recovers | (each.marked > 0) | (each.caching >= _FEWEST_CALLS) for each in replayed]

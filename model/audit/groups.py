@@ -96,8 +96,9 @@ def who_leaks(found: Audit, by: str) -> Groups:
 def _examples(found: Audit, calls: Split, fixes: dict[int, list[Fix]]) -> Indexes:
     """For each group, the call that lost most to the cause of its first fix."""
     diagnosis, cause, needs_mending = found.diagnosis, np.full(calls.size, -1), np.zeros(calls.size, np.bool_)
-    for group, (first, *_) in ((group, own) for group, own in fixes.items() if own):
-        cause[group], needs_mending[group] = first.cause, first.remedy in (Remedy.KEEP_INTACT, Remedy.STAGGER)
+    for group, own in fixes.items():
+        if own:
+            cause[group], needs_mending[group] = own[0].cause, own[0].remedy in (Remedy.KEEP_INTACT, Remedy.STAGGER)
     fits_cause = (diagnosis.cause == cause[calls.group]) & (diagnosis.is_mendable | ~needs_mending[calls.group])
     is_first_write = cause[calls.group] == Cause.FIRST_WRITE
     return calls.largest(np.where(is_first_write, diagnosis.first_written, diagnosis.lost * fits_cause))

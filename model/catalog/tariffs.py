@@ -22,6 +22,13 @@ class Usage(NamedTuple, Generic[Amount]):
     output: Amount
 
 
+class Dollars(NamedTuple, Generic[Amount]):
+    read: Amount
+    write: Amount
+    fresh: Amount
+    output: Amount
+
+
 class Rates(NamedTuple, Generic[Amount]):
     """Dollars per million tokens. A write price replaces the input price; it is not added to it."""
 
@@ -31,12 +38,11 @@ class Rates(NamedTuple, Generic[Amount]):
     write: dict[str, Amount]
     storage_per_hour: float
 
-    def dollars(self, usage: Usage[Amount]) -> tuple[Amount, Amount, Amount, Amount]:
-        """For reads, writes, fresh input and output."""
+    def dollars(self, usage: Usage[Amount]) -> Dollars[Amount]:
         written = usage.read * 0
         for ttl, tokens in usage.write.items():
             written = written + tokens * self.write[ttl]
-        return (
+        return Dollars(
             usage.read * self.read / MILLION,
             written / MILLION,
             usage.fresh * self.input / MILLION,

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from ...model import Scenario
-from ...model.audit.against import PROMPT, Comparison, Month, Reason
+from ...model.audit.against import PROMPT, Comparison, Reason
 from ...model.audit.audit import Audit
 from ...model.audit.calendar import Calendar
 from ...model.audit.fit import Fit
 from ...model.audit.groups import Recast
+from ...model.audit.month import Month
 from ...model.scenario.units import HOUR
 from ..document import Beside, Note, Part, Verdict
 from ..figures import Figure, amount, counted, in_one_format, money, percent, span

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from ...model.audit.against import Comparison, Month
+from ...model.audit.against import Comparison
 from ...model.audit.audit import Audit
 from ...model.audit.fixes import Fix
 from ...model.audit.groups import Group, Groups
+from ...model.audit.month import Month
 from . import audit_fixes, audit_forecast, audit_text
 from .audit_facts import left_out
 
