@@ -5,9 +5,10 @@ from itertools import islice
 
 from . import pieces
 from .changing_text import MOST_SUSPECTS, Rate, rate_of_time
-from .comparison import Comparison, Outcome
+from .comparison import Comparison
 from .divergence import Place
 from .pieces import Change, Repair
+from .reading import Outcome
 from .rendering import Rendered
 from .request import Kind, Part
 from .text_change import changed_stretches, kind_of_change

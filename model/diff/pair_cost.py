@@ -9,10 +9,12 @@ from ..estimate import estimate
 from ..result import Estimate
 from ..scenario.scenario import Scenario
 from . import pieces
+from .as_scenario import Prompt, on_request_model, scenario_with
 from .changing_text import Rate
-from .comparison import Comparison, Outcome
+from .comparison import Comparison
 from .pair_changes import LOST_ENTRY, changes_in, shared_messages
-from .pieces import Change, Piece, Prompt, Repair
+from .pieces import Change, Piece, Repair
+from .reading import Outcome
 
 _WORTH_A_STEP = 0.01  # of the bill
 
@@ -55,7 +57,7 @@ def price_pair(found: Comparison, scenario: Scenario, catalog: Catalog, rate: Ra
     """`rate` replaces what is assumed about how often the changes happen."""
     model, first, second = found.model, found.first, found.second
     assert model
-    scenario = pieces.on_request_model(scenario, second.request, model, catalog)
+    scenario = on_request_model(scenario, second.request, model, catalog)
     added = second.tokens - first.tokens
     if not found.is_intact and len(second.replies) <= len(first.replies):  # old turns were dropped for new ones
         added = second.mean_turn
@@ -74,7 +76,7 @@ def price_pair(found: Comparison, scenario: Scenario, catalog: Catalog, rate: Ra
         sent = _another_question(found, model, changes, pieces.has_history(scenario))
 
     def priced(prompt: Prompt) -> Estimate:
-        return estimate(pieces.scenario_with(prompt, scenario), catalog)
+        return estimate(scenario_with(prompt, scenario), catalog)
 
     changing = [piece for piece in sent.pieces if piece.repair is not Repair.NONE]
     as_sent, steady = priced(sent), priced(sent._replace(pieces=pieces.changing_at(Rate.NEVER, sent.pieces, changing)))

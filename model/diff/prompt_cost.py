@@ -11,9 +11,10 @@ from ..scenario.blocks import head_of
 from ..scenario.inputs import InputError, quoted
 from ..scenario.scenario import Scenario
 from . import pieces
+from .as_scenario import Prompt, blocks_of, on_request_model, overridden, scenario_with
 from .changing_text import Rate, Suspect, find_suspects
 from .comparison import model_of
-from .pieces import Change, Piece, Prompt, Repair
+from .pieces import Change, Piece, Repair
 from .refusals import refusal
 from .rendering import Rendered, fit_to, render, scaled
 from .request import Request
@@ -63,7 +64,7 @@ def price_prompt(
         raise InputError(name, f"would be refused by the API. {why}")
     rendered = render(request, model)
     rendered = scaled(rendered, *fit_to(rendered, reported_tokens))
-    scenario = pieces.on_request_model(scenario, request if model is named else None, model, catalog)
+    scenario = on_request_model(scenario, request if model is named else None, model, catalog)
 
     lacks_history = scenario.calls_per_task > 1 and not scenario.history_tokens
     growth = round(rendered.mean_turn) if lacks_history and not _marks_examples(rendered) else 0
@@ -73,7 +74,7 @@ def price_prompt(
     suspects = find_suspects(rendered.parts, prompt.shared_positions())
 
     def whole(found: list[Piece]) -> Scenario:
-        return pieces.overridden(prompt.scenario_of(found), prompt.model, overrides or {})
+        return overridden(prompt.scenario_of(found), prompt.model, overrides or {})
 
     def monthly(found: list[Piece]) -> float:
         return estimate(whole(found), catalog).cost("month")
@@ -148,10 +149,10 @@ class _Cutter:
         if self.rendered.request.api:
             is_off = pieces.lacks_key(self.rendered, self.model)
             prompt = Prompt(self.model, found, self.is_estimated, self.history_ttl, is_off)
-            return pieces.scenario_with(prompt, self.scenario)
+            return scenario_with(prompt, self.scenario)
         # Text or tools alone replace the shared prefix, and leave the rest as it is.
         own, head = self.scenario.prompt, head_of(self.scenario.prompt)
-        new = tuple(pieces.blocks_of(found, self.is_estimated, None))
+        new = tuple(blocks_of(found, self.is_estimated, None))
         prefix = head_of(new)
         tenant = [block for block in head if block.varies == "tenant"]
         return self.scenario.replace(padding_tokens=0).with_blocks(

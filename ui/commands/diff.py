@@ -5,8 +5,9 @@ from typing import Any
 
 from ...model import InputError, Scenario
 from ...model.diff.changing_text import Rate
-from ...model.diff.comparison import Comparison, Outcome, compare_requests
+from ...model.diff.comparison import Comparison, compare_requests
 from ...model.diff.pair_cost import PairCost, can_price, price_pair
+from ...model.diff.reading import Outcome
 from ...readers.requests import MOST_BYTES, read_pair
 from .. import sources
 from ..views import diff_text, prompt_text

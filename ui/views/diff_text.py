@@ -2,9 +2,10 @@
 
 from ...model import Estimate
 from ...model.diff.changing_text import Rate
-from ...model.diff.comparison import Comparison, Outcome
+from ...model.diff.comparison import Comparison
 from ...model.diff.divergence import WORTH_KEEPING, Divergence, Place
 from ...model.diff.pair_cost import PairCost
+from ...model.diff.reading import Outcome
 from ...model.scenario.inputs import quoted
 from ..document import Beside, Document, Facts, Part, Quote, Quotes, Slot, Stack, Verdict
 from ..figures import amount, in_one_format, money, percent

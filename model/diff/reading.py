@@ -1,0 +1,99 @@
+"""What the second of two requests reads from the entries that the first wrote."""
+
+from enum import Enum
+from typing import NamedTuple
+
+from ..catalog.schema import Model
+from ..plan import minimum_tokens
+from . import entries
+from .divergence import Divergence
+from .rendering import Rendered
+from .request import Kind
+
+
+class Outcome(Enum):
+    REJECTED = "rejected"
+    BROKEN = "broken"
+    UNKNOWN_MODEL = "unknown model"
+    TOO_SHORT = "too short"
+    NO_BREAKPOINT = "no breakpoint"
+    NO_KEY = "no cache key"
+    PAST_LOOKBACK = "past the lookback"
+    NOT_SEARCHED = "breakpoint moved"
+    LONGER_TTL = "longer ttl"
+    HIT = "should hit"
+
+
+class Reading(NamedTuple):
+    outcome: Outcome
+    read: float | None  # tokens; None where that cannot be told
+    cacheable: float  # the matching tokens that the first request could have cached
+    read_position: int = 0
+    missed_entry: int = 0  # the position of an entry that matches and is not read
+
+
+def matching_position(first: Rendered, second: Rendered, divergence: Divergence | None) -> int:
+    return divergence.position if divergence else min(len(first.parts), len(second.parts))
+
+
+def matching_tokens(first: Rendered, second: Rendered, divergence: Divergence | None) -> float:
+    whole_parts = second.tokens_to(matching_position(first, second, divergence))
+    return whole_parts + (divergence.shared_tokens if divergence else 0)
+
+
+def reading_of(first: Rendered, second: Rendered, divergence: Divergence | None, may_be_longer: bool) -> Reading:
+    model, matching = second.model, matching_tokens(first, second, divergence)
+    position = matching_position(first, second, divergence)
+    if not model:
+        return Reading(Outcome.UNKNOWN_MODEL, None, matching)
+    if second.request.stored_cache:  # it is read whatever came before, and nothing behind it is
+        stored = next(part.tokens for part in second.parts if part.kind is Kind.HELD)
+        return Reading(Outcome.HIT, stored or None, stored)
+    if entries.uses_marks(second, model):
+        found = _at_breakpoints(first, second, model, position)
+    elif model.caching == "by_key" and not second.request.setting("cache_key"):
+        found = Reading(Outcome.NO_KEY, 0, matching)
+    else:
+        found = Reading(Outcome.HIT, 0 if entries.uses_marks(first, model) else matching, matching)
+
+    minimum = minimum_tokens(model)
+    if found.cacheable < minimum and not may_be_longer:
+        return Reading(Outcome.TOO_SHORT, 0, found.cacheable)
+    read = found.read or 0
+    if read < minimum:
+        return found._replace(read=None if may_be_longer and found.outcome is Outcome.HIT else 0)
+    read = min(read, model.max_cached_tokens or read, max(0, second.tokens - model.fresh_tail_tokens))
+    return found._replace(read=_rounded(read, model, minimum))
+
+
+def _rounded(read: float, model: Model, minimum: int) -> float:
+    if model.step_tokens > 1:
+        return read // model.step_tokens * model.step_tokens
+    # An estimate cannot tell where in so short a step the match ends, so it takes the middle.
+    return max(min(read, minimum), read - (model.read_rounding - 1) / 2)
+
+
+def _at_breakpoints(first: Rendered, second: Rendered, model: Model, position: int) -> Reading:
+    """Entries are written only at breakpoints, and found only where the second request looks."""
+    usable = [mark for mark in entries.written(first, model) if mark.position <= position]
+    marks = entries.marks(second, model)
+    if not usable or not marks:
+        return Reading(Outcome.NO_BREAKPOINT, 0, second.tokens_to(position))
+
+    # A read cannot turn an entry into one that lasts a longer, fixed time: that is written anew.
+    def is_rewritten(entry: entries.Mark) -> bool:
+        later = (mark.ttl for mark in marks if mark.position >= entry.position)
+        return any(not ttl.renews and ttl.lifetime > entry.ttl.lifetime for ttl in later)
+
+    searched, deepest = entries.searched(second, model), usable[-1]
+    found = [entry.position for entry in usable if entry.position in searched and not is_rewritten(entry)]
+    read, cacheable = second.tokens_to(max(found, default=0)), second.tokens_to(deepest.position)
+    if deepest.position in found:
+        return Reading(Outcome.HIT, read, cacheable)
+    if deepest.position in searched:
+        outcome = Outcome.LONGER_TTL
+    elif marks[-1].position > deepest.position and entries.is_lookup_point(second, model, deepest.position):
+        outcome = Outcome.PAST_LOOKBACK
+    else:
+        outcome = Outcome.NOT_SEARCHED
+    return Reading(outcome, read, cacheable, max(found, default=0), deepest.position)
