@@ -66,7 +66,7 @@ def first_divergence(first: Rendered, second: Rendered) -> Divergence | None:
         excerpt(*texts),
         position,
         shared,
-        setting="web_search" if _is_web_toggle(part) else part.label if part.kind is Kind.SETTING else "",
+        setting=_setting_name(part),
         is_question=place is Place.NEWEST_MESSAGE and _fixed_behind(first, second, position) < WORTH_KEEPING,
     )
 
@@ -86,6 +86,12 @@ def _tool_names(rendered: Rendered) -> list[str]:
 
 def _is_web_toggle(part: Part) -> bool:
     return part.kind is Kind.WEB_TOOL and part.section != "tools"
+
+
+def _setting_name(part: Part) -> str:
+    if _is_web_toggle(part):
+        return "web_search"
+    return part.label if part.kind is Kind.SETTING else ""
 
 
 def _fixed_behind(first: Rendered, second: Rendered, position: int) -> float:

@@ -82,10 +82,8 @@ def price_prompt(
     costs, steady = [], monthly(prompt.cut([]))
     for index, suspect in enumerate(suspects):
         alone = prompt.cut([suspect])
-        cost, repaired = (
-            monthly(alone),
-            monthly(pieces.moved(alone, [each for each in alone if each.repair is Repair.MOVE])),
-        )
+        moved = pieces.moved(alone, [each for each in alone if each.repair is Repair.MOVE])
+        cost, repaired = monthly(alone), monthly(moved)
         costs.append(
             SuspectCost(suspect, (changing or {}).get(index, suspect.is_likely), cost - steady, cost - repaired)
         )
@@ -110,7 +108,8 @@ class _Cutter:
         self.marks = pieces.breakpoints(rendered, model)
         self.automatic_ttl = pieces.automatic_ttl(rendered, model)
         self.goes_on = pieces.has_history(scenario)
-        in_conversation = [end for end in self.marks if end > rendered.opening_turn_end - (not rendered.replies)]
+        opening_end = rendered.opening_turn_end if rendered.replies else len(rendered.parts) - 1
+        in_conversation = [end for end in self.marks if end > opening_end]
         self.history_ttl = self.marks[max(in_conversation)] if in_conversation else self.automatic_ttl
         if self.goes_on and in_conversation:
             del self.marks[max(in_conversation)]  # the scenario moves this one with its history

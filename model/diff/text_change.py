@@ -67,7 +67,9 @@ def kind_of_change(first: str, second: str) -> Literal["key order", "timestamp",
             for window in windows
         )
 
-    return "timestamp" if spans_the_change(_TIME) else "id" if spans_the_change(_ID) else None
+    if spans_the_change(_TIME):
+        return "timestamp"
+    return "id" if spans_the_change(_ID) else None
 
 
 def changed_stretches(text: str, other: str) -> list[tuple[slice, str]]:

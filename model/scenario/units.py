@@ -74,12 +74,17 @@ def parse_date(text: str) -> date:
         return date(*map(int, year_first.groups()))
     from dateutil import parser  # slow to import, and ISO dates do without it
 
-    orders = [False] if text[:4].isdigit() else [True] if re.fullmatch(r"[\d.]+", text) else [True, False]
+    if text[:4].isdigit():
+        day_first = [False]
+    elif re.fullmatch(r"[\d.]+", text):
+        day_first = [True]
+    else:
+        day_first = [True, False]
     # Two different defaults show whether a part of the date was left out.
     defaults = (datetime(2001, 1, 1), datetime(2002, 2, 2))
     found = {
         parser.parse(text[:60], default=default, ignoretz=True, dayfirst=order).date()
-        for order in orders
+        for order in day_first
         for default in defaults
     }
     if len(found) > 1:

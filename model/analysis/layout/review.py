@@ -43,10 +43,16 @@ class LayoutReview(NamedTuple):
     warm_read: float
 
 
+class _Remedy(NamedTuple):
+    unsteady_tools: Block | None
+    edit: PricedEdit | None
+    best: Estimate
+
+
 def review_layout(scenario: Scenario, model: Model) -> LayoutReview:
     """Raises `InputError` if the model cannot run the prompt as it stands."""
     current = estimate_on(scenario, model)
-    unsteady, edit, best = _steadied_tools(current) or (None, *_rearranged(current))
+    unsteady, edit, best = _steadied_tools(current) or _rearranged(current)
     current_shares = shares(current)
     return LayoutReview(
         current,
@@ -62,9 +68,9 @@ def review_layout(scenario: Scenario, model: Model) -> LayoutReview:
     )
 
 
-def _rearranged(current: Estimate) -> tuple[PricedEdit | None, Estimate]:
+def _rearranged(current: Estimate) -> _Remedy:
     edit = best_edit(current)
-    return edit, _better_of(edit.result if edit else current, current.plan.scenario)
+    return _Remedy(None, edit, _better_of(edit.result if edit else current, current.plan.scenario))
 
 
 def _better_of(simpler: Estimate, scenario: Scenario) -> Estimate:
@@ -72,7 +78,7 @@ def _better_of(simpler: Estimate, scenario: Scenario) -> Estimate:
     return searched if saves_enough(searched, simpler) else simpler
 
 
-def _steadied_tools(current: Estimate) -> tuple[Block, PricedEdit | None, Estimate] | None:
+def _steadied_tools(current: Estimate) -> _Remedy | None:
     """Tools that change with each call or task spoil all that follows. Giving up on the cache is not the answer."""
     scenario, model = current.plan.scenario, current.plan.model
 
@@ -85,7 +91,7 @@ def _steadied_tools(current: Estimate) -> tuple[Block, PricedEdit | None, Estima
     alone = estimate_on(steadied, model)
     edit = PricedEdit(Edit(Kind.STEADY_TOOLS, steadied, block), alone) if saves_enough(alone, current) else None
     best = _better_of(alone if edit else current, steadied)
-    return (block, edit, best) if best is not current and best.per_task.tokens.read else None
+    return _Remedy(block, edit, best) if best is not current and best.per_task.tokens.read else None
 
 
 def _stuck_tools(best: Estimate) -> IfSteady | None:

@@ -104,9 +104,8 @@ def _over_traffic(current: Estimate, results: list[Estimate], axis: Axis) -> Cur
         if varied == "burst_every":  # each burst keeps its size
             bursts, before = (math.ceil(scenario.active_hours * HOUR / every) for every in (x, scenario.burst_every))
             change["tasks_per_day"] = scenario.tasks_per_day * bursts / before
-        return estimate_on(
-            base.replace(**{name: base.fields()[name].nearest(x) for name, x in change.items()}), model
-        ).per_task
+        allowed = {name: base.fields()[name].nearest(value) for name, value in change.items()}
+        return estimate_on(base.replace(**allowed), model).per_task
 
     if varied == "task_gap":
         now = max(0.01, min(1000 * DAY, open_seconds / max(scenario.tasks_per_day, 1e-9)))
@@ -136,7 +135,9 @@ def _points(results: list[Estimate], axis: Axis, varied: str, now: float) -> lis
 
 def _gap_that_matters(scenario: Scenario) -> str:
     """Between bursts if there are any; else inside a task; else the mean wait for the next task on a prefix."""
-    return "burst_every" if scenario.burst_every else "call_gap" if scenario.calls_per_task > 1 else "task_gap"
+    if scenario.burst_every:
+        return "burst_every"
+    return "call_gap" if scenario.calls_per_task > 1 else "task_gap"
 
 
 def _line(result: Estimate, now: float, bill: Callable[[float], Totals], xs: list[float]) -> Curve:
