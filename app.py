@@ -8,7 +8,16 @@ from cachecost.ui.web import answers, privacy
 
 
 def draw() -> None:
-    from cachecost.ui.web import actions, bridge, navigation, notices, show, sidebar, state  # these need a running app
+    from cachecost.ui.web import (  # these need a running app
+        actions,
+        bridge,
+        live,
+        navigation,
+        notices,
+        show,
+        sidebar,
+        state,
+    )
 
     st.set_page_config(page_icon=show.ICON, layout="wide", initial_sidebar_state=330)
     page = navigation.choose_page()
@@ -33,7 +42,7 @@ def draw() -> None:
         if not is_first_run:  # page.js does it then
             state.write_address()
         with closing:
-            bridge.end()
+            bridge.end(live.bases(state.current()))
 
     try:
         navigation.run(page, needs)

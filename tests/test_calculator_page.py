@@ -4,6 +4,7 @@ from pytest import approx
 from cachecost.model.analysis.review import Depth
 from cachecost.ui import sliders, sources
 from cachecost.ui.charts.break_even import AXES, break_even_chart
+from cachecost.ui.web import live
 from cachecost.ui.workspace import View, Workspace
 from tests.controls import Controls, act, enter
 from tests.helpers import AGENT, CATALOG, JOB, open_app, open_scenario, page_text, scenario
@@ -147,6 +148,19 @@ def test_a_version_1_link_offers_its_other_prompt():
     assert "instead of $72,000" in page_text(app)
     assert "$36,000" in page_text(app.button(key="swap_prompts").click().run())
     assert "3,000 tokens in 2 blocks" in Controls(app).text
+
+
+def test_frames_outlast_a_move_of_their_own_slider_and_nothing_else():
+    workspace = sources.example("whole-product")
+
+    def kept_by(changed):
+        return {name for name, basis in live.bases(changed).items() if basis == live.bases(workspace)[name]}
+
+    assert kept_by(sliders.with_input(workspace, "output_tokens", 0)) == {"output_tokens"}
+    assert not kept_by(sliders.with_input(workspace, "tasks_per_day", "1k..20k"))
+    assert not kept_by(sliders.with_input(workspace, "period", "day"))
+    assert not kept_by(workspace.with_prefix_shared(False))
+    assert not kept_by(sliders.with_input(workspace._replace(selected=1), "output_tokens", 5)._replace(selected=0))
 
 
 def test_a_slider_carries_a_range_along():

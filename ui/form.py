@@ -36,9 +36,8 @@ class Mark(NamedTuple):
 
 
 class Slider(NamedTuple):
-    stops: Sequence[str]
+    stops: tuple[str, ...]
     position: int
-    basis: str = ""  # stands for all the other inputs: while it stays the same, so do the slider's frames
 
 
 class Box(NamedTuple):

@@ -37,6 +37,7 @@ _ENDS = {
     "tenants": (1, 1e6),
     "tenant_tokens": (100, 1e6),
     "peak_ratio": (1, 10),
+    "active_hours": (1, 24),
 }
 _FRACTIONAL = ("calls_per_task", "peak_ratio")
 
@@ -55,6 +56,11 @@ _NEED_SEVERAL_CALLS = (
 )
 
 
+NAMES = tuple(
+    name for name, field in Scenario.fields().items() if name in _ENDS or field.input.unit in (DURATION, SHARE)
+)
+
+
 def without_effect(scenario: Scenario) -> Iterator[str]:
     if scenario.blocks:
         yield from SHORT_PROMPT
@@ -68,7 +74,7 @@ def without_effect(scenario: Scenario) -> Iterator[str]:
         yield "burst_length"
 
 
-def stops(scenario: Scenario, name: str) -> tuple[list[str], int]:
+def stops(scenario: Scenario, name: str) -> tuple[tuple[str, ...], int]:
     """In order, as a box shows them, and the position of the scenario's own."""
     field, value = scenario.fields()[name], getattr(scenario, name)
     usual = _usual_stops(name)
@@ -77,7 +83,7 @@ def stops(scenario: Scenario, name: str) -> tuple[list[str], int]:
         kept = {stop: text for stop, text in usual.items() if _moved(found, stop, field)}
         usual = {stop: text for stop, text in kept.items() if not math.isclose(stop, value, rel_tol=0.02)}
     values = sorted({*usual, value})
-    return [usual.get(stop) or field.show(stop) for stop in values], values.index(value)
+    return tuple(usual.get(stop) or field.show(stop) for stop in values), values.index(value)
 
 
 @cache

@@ -1,6 +1,7 @@
 """The templates, style sheets and scripts that stand beside the code."""
 
-from functools import cache
+from collections.abc import Callable, Hashable
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,12 @@ def part_name(leaf: Leaf) -> str:
     return type(leaf).__name__ + "".join(filter(str.isalpha, said))
 
 
+@lru_cache(maxsize=256)
+def _remembered(macro: Callable[[Hashable], str], part: Hashable) -> str:
+    """From one run to the next, all sliders but one are drawn just as they were."""
+    return macro(part)
+
+
 _UI = Path(__file__).parent.parent
 _ENVIRONMENT = jinja2.Environment(
     loader=jinja2.FileSystemLoader(_UI),
@@ -41,6 +48,7 @@ _ENVIRONMENT = jinja2.Environment(
     undefined=jinja2.StrictUndefined,
 )
 _ENVIRONMENT.policies |= {"json.dumps_function": to_json, "json.dumps_kwargs": {}}
+_ENVIRONMENT.globals["remembered"] = _remembered
 _ENVIRONMENT.filters |= {"printable": printable, "styled": styled, "part_name": part_name}
 _ENVIRONMENT.filters["kind"] = lambda part: type(part).__name__
 _ENVIRONMENT.tests["numeric_in"] = lambda column, table: table.is_numeric(column)

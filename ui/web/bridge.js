@@ -1,7 +1,7 @@
 // The line to Python. An event changes the workspace, and is sent until Python has taken it, so none is lost to a slow
 // link or a restart. A question asks for something that can wait, and is answered without running the page again.
 const RETRY_MS = 1500;
-const bridge = {events: [], lastId: 0, sentAt: 0, link: "", desk: "", waiting: [], send: null, onRun: () => {}};
+const bridge = {events: [], lastId: 0, sentAt: 0, link: "", desk: "", bases: {}, waiting: [], send: null, onRun: () => {}};
 const app = document.querySelector("[data-testid=stApp]");
 const isConnected = () => app.dataset.testConnectionState === "CONNECTED";
 const isRunning = () => app.dataset.testScriptState !== "notRunning";
@@ -21,8 +21,8 @@ function flush() {
 // Resolves when a run of the page ends with no event left over.
 const nextRest = () => new Promise(resolve => bridge.waiting.push(resolve));
 
-function receive({taken, link, desk}) {
-  Object.assign(bridge, {link, desk, events: bridge.events.filter(({id}) => id > taken)});
+function receive({taken, link, desk, bases}) {
+  Object.assign(bridge, {link, desk, bases, events: bridge.events.filter(({id}) => id > taken)});
   bridge.onRun();
   if (!bridge.events.length) for (const resolve of bridge.waiting.splice(0)) resolve();
 }

@@ -61,9 +61,9 @@ def region(markup: str, key: str, width: Any = "stretch") -> None:
     _mount(key=f"region_{key}", data={"role": "region", "html": markup}, width=width)
 
 
-def end() -> None:
-    """The last element of a run, which tells the browser that all is drawn."""
+def end(bases: dict[str, str]) -> None:
+    """The last element of a run, which tells the browser that all is drawn, and each slider's basis."""
     desk, session = st.session_state.setdefault("desk", Desk()), state.session()
     desk.open(st.session_state["answerers"])
-    data = {"taken": session.last_event, "link": urlencode(session.workspace.flat()), "desk": desk.key}
+    data = {"taken": session.last_event, "link": urlencode(session.workspace.flat()), "desk": desk.key, "bases": bases}
     _mount(key="bridge_end", data={"role": "end", "run": time.time(), **data})  # new each time, so the script is called

@@ -9,7 +9,7 @@ from .. import sliders
 from ..form import Box, Choice, Control, Group, Label, Menu, Slider, Switch
 from ..render import html
 from ..workspace import Workspace
-from . import bridge, live
+from . import bridge
 from .state import FIELDS
 
 
@@ -42,7 +42,7 @@ class Form:
         return Box(Label.of(field), str(text), None, placeholder, refusal, name not in self.unused, field.type is str)
 
     def slider(self, name: str) -> Box:
-        slider = Slider(*sliders.stops(self.scenario, name), live.basis(self.workspace, name))
+        slider = Slider(*sliders.stops(self.scenario, name))
         return self.box(name)._replace(slider=slider)
 
     def choice(self, name: str, options: Mapping[str, str], chosen: str | None = None) -> Choice:

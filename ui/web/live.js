@@ -6,7 +6,8 @@ let reel = {};  // the frames of one slider, for as long as the other inputs sta
 
 const sliderInHand = () => grip?.slider ?? (restTimer ? moving : null);
 const liveRoot = () => document.querySelector(".st-key-live");
-const reelOf = slider => reel.basis === slider.dataset.basis && reel.path === location.pathname ? reel : null;
+const basisOf = slider => bridge.bases[slider.dataset.name];
+const reelOf = slider => reel.frames && reel.basis === basisOf(slider) && reel.path === location.pathname ? reel : null;
 
 function paint() {
   const root = liveRoot(), frame = moving && reelOf(moving)?.frames[movedTo];
@@ -35,7 +36,7 @@ function missingStops(slider) {
 async function fetchFrames(slider) {
   const path = location.pathname, response = await ask("frames", {name: slider.dataset.name, stops: missingStops(slider)});
   const {basis, frames, pieces} = await response.json();
-  if (basis !== slider.dataset.basis) return false;
+  if (basis !== basisOf(slider)) return false;
   if (!reelOf(slider)) reel = {basis, path, frames: {}, pieces: {}};
   Object.assign(reel.frames, frames);
   Object.assign(reel.pieces, pieces);
@@ -44,13 +45,13 @@ async function fetchFrames(slider) {
 }
 
 const trackOf = slider => slider.querySelector(".cc-track");
-const trackBasis = slider => slider.dataset.basis + slider.dataset.stops;
+const trackBasis = slider => basisOf(slider) + slider.dataset.stops;
 const lacksTrack = slider => trackOf(slider).dataset.priced !== trackBasis(slider) && slider.checkVisibility();
 
 async function fetchTrack(slider) {
   const asked = trackBasis(slider), response = await ask("track", {name: slider.dataset.name, stops: stopsOf(slider)});
   const {basis, html} = await response.json();
-  if (basis !== slider.dataset.basis || asked !== trackBasis(slider)) return false;
+  if (basis !== basisOf(slider) || asked !== trackBasis(slider)) return false;
   if (html) {
     trackOf(slider).innerHTML = html;
     trackOf(slider).dataset.priced = asked;

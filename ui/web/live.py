@@ -17,12 +17,20 @@ from . import bridge, state
 from .answers import Question, for_a_moment
 
 
-def basis(workspace: Workspace, name: str) -> str:
-    """Stands for everything but this input, so that what was priced for its slider outlasts a move of it."""
-    others = workspace
-    if name not in dict(workspace.scenario.ranges):  # a range's width shapes its frames
-        others = sliders.with_input(workspace, name, state.FIELDS[name].input.low)
-    return f"{hash((name, id(sources.catalog()), others)):x}"
+def bases(workspace: Workspace) -> dict[str, str]:
+    """For each slider, a stand-in for everything but its input: what was priced for it outlasts a move of it."""
+    own, workloads = workspace.scenario.as_text(), list(workspace.workloads)
+    ranged = dict(workspace.scenario.ranges)  # a range's width shapes its own frames
+    selected = workloads.pop(workspace.selected)
+    others = tuple((each.name, each.shares_prefix, each.scenario.beside_others(())) for each in workloads)
+    rest = hash(
+        (id(sources.catalog()), workspace._replace(workloads=()), selected.name, selected.shares_prefix, others)
+    )
+
+    def basis(name: str) -> str:
+        return f"{hash((name, rest, *(item for item in own.items() if item[0] != name or name in ranged))):x}"
+
+    return {name: basis(name) for name in sliders.NAMES}
 
 
 def follow(view: Callable[[Workspace], Document]) -> DeltaGenerator:
@@ -37,7 +45,7 @@ def follow(view: Callable[[Workspace], Document]) -> DeltaGenerator:
         found = {
             stop: reel.frame(sliders.document_at(workspace, name, stop, view)) for stop in for_a_moment(question.stops)
         }
-        return {"basis": basis(workspace, name), "frames": found, "pieces": reel.pieces}
+        return {"basis": bases(workspace)[name], "frames": found, "pieces": reel.pieces}
 
     bridge.answer("frames", frames)
     return st.container(key="live")
@@ -55,4 +63,4 @@ class Tracks:
         for stop in for_a_moment([stop for stop in question.stops if (name, stop) not in self._marks]):
             self._marks[name, stop] = sliders.mark(self.workspace, name, stop, catalog)
         marks = [self._marks.get((name, stop)) for stop in question.stops]
-        return {"basis": basis(self.workspace, name), "html": str(html.form().track(marks)) if all(marks) else None}
+        return {"basis": bases(self.workspace)[name], "html": str(html.form().track(marks)) if all(marks) else None}
