@@ -120,8 +120,12 @@ def audit(
     """The last four arguments are those of `Terms`."""
     priced, unpriced = price_log(log, catalog, undated, unnamed, regional, discount)
     counts, billed, is_call = counts_of(log, priced), float(priced.billed.sum()), priced.columns.role == Role.CALL
+    # Whole-log sums come first, while memory holds nothing else: each takes several columns for a moment.
+    dollars = Kinds(*(float(column.sum()) for column in priced.rates.dollars(priced.usage)))
+    uncached, timeline = float(priced.uncached.sum()), timeline_of(priced)
     calls, others = priced.take(is_call), priced.take(~is_call)
     reuse = trace_reuse(calls, _names(log, calls.rows))
+    gaps = gaps_of(reuse)
     diagnosis, calendar = diagnose(reuse), _calendar(reuse, others)
     lost = diagnosis.dollars_by_cause()
     lost[Cause.UNKNOWN] += float((others.columns.write * write_premium(others)).sum())
@@ -133,9 +137,9 @@ def audit(
         counts=counts,
         unpriced=unpriced,
         priced=priced,
-        dollars=Kinds(*(float(column.sum()) for column in priced.rates.dollars(priced.usage))),
+        dollars=dollars,
         billed=billed,
-        uncached=float(priced.uncached.sum()),
+        uncached=uncached,
         reported=reported_in(priced),
         calendar=calendar,
         reuse=reuse,
@@ -146,8 +150,8 @@ def audit(
         fixes=fixes.of(0),
         avoidable=float(fixes.avoidable[0]),
         fits=Fitter(reuse, diagnosis, calendar, undated).by_model(np.ones(len(calls.rows), np.bool_)),
-        timeline=timeline_of(priced),
-        gaps=gaps_of(reuse),
+        timeline=timeline,
+        gaps=gaps,
     )
 
 

@@ -13,6 +13,7 @@ from ..catalog.schema import Model, Ttl
 from ..catalog.tariffs import MILLION, Amount, Rates, Usage, list_tariff
 from ..scenario.units import DAY, HOUR
 from .log import EPOCH, Columns, Floats, Indexes, Log, Mask, Role, constant, is_everything, picked
+from .rows import narrowed
 
 SHORT, LONG = "short", "long"
 NO_MODEL = "(no model named)"
@@ -107,9 +108,9 @@ def price_log(
     rows = np.flatnonzero(entry)
     is_batch = np.array(["batch" in modes for _, modes in log.kinds])[log.kind]
     per_row = _rates(*(_spread(prices, entry[rows]) for prices in np.array(table).T))
-    return Priced(
-        rows, _with_writes(calls.take(rows), per_row), per_row, model_of[rows], is_batch[rows], list(models.values())
-    ), unpriced
+    which = constant(0, len(rows), np.intp) if len(models) == 1 else model_of[rows]
+    columns = _with_writes(calls.take(rows), per_row)
+    return Priced(narrowed(rows), columns, per_row, which, is_batch[rows], list(models.values())), unpriced
 
 
 def _tier_tokens(calls: Columns, is_sum: Mask) -> Floats:

@@ -44,14 +44,14 @@ class Diagnosis(NamedTuple):
 
 def diagnose(reuse: Reuse) -> Diagnosis:
     calls, rates, lineage = reuse.calls.columns, reuse.calls.rates, reuse.lineage
-    leader = _race_leaders(reuse)
+    leader = narrowed(_race_leaders(reuse))
     cause = narrowed(_causes(reuse, _starts_with(reuse, leader)))
 
     # A prompt that got shorter was rewritten, so it would have missed however long the entry lived.
     was_rewritten = lineage.chain.follows & reuse.is_itemised & (reuse.span < reuse.span[lineage.before])
     could_recover = ((cause == Cause.EXPIRED) | ~reuse.caches) & ~was_rewritten
     with_leader = (cause == Cause.CONCURRENT_START) & could_recover[leader]
-    fate = np.where(with_leader, leader, narrowed(_first_of_burst(reuse)))
+    fate = narrowed(np.where(with_leader, leader, _first_of_burst(reuse)))
     is_mendable = np.isin(cause, (Cause.BROKE_INSIDE_TTL, Cause.CONCURRENT_START)) & ~reuse.is_compacted
     is_mendable &= reuse.own.gap < lineage.lifetime
 

@@ -21,6 +21,7 @@ from .fit_tasks import Inputs, Tasks, early_growth, find_tasks, gap_inputs, task
 from .fit_tenants import tenant_inputs
 from .log import Indexes, Mask, day_of
 from .reuse import Reuse
+from .rows import narrowed
 
 _MOST_FITS = 12
 _GOOD_FIT = 0.1  # further off than this, the traffic is too mixed to derive a hit rate from
@@ -71,11 +72,11 @@ class Fitter(NamedTuple):
         """One for each model and TTL among these calls, largest bill first."""
         calls, caches = self.reuse.calls, self.reuse.caches
         # Beside calls that cache, those that do not are another workload, and would only blur the mean prompt.
-        kind = (calls.model * 2 + (self.reuse.lineage.is_long & caches)) * 2 + caches
+        kind = narrowed((calls.model * 2 + (self.reuse.lineage.is_long & caches)) * 2 + caches)
         totals = np.bincount(kind, calls.billed * chosen)
         found = []
         for key in np.argsort(-totals)[:_MOST_FITS]:
-            if totals[key] > 0 and (fit := self.one(np.flatnonzero((kind == key) & chosen))):
+            if totals[key] > 0 and (fit := self.one(narrowed(np.flatnonzero((kind == key) & chosen)))):
                 found.append(fit)
         return found
 

@@ -10,7 +10,7 @@ from ..scenario.units import rounded
 from .calendar import period_of
 from .log import Floats, Indexes, Mask
 from .reuse import Reuse
-from .rows import Threads
+from .rows import Threads, narrowed
 
 _PAUSE_SECONDS = 60.0
 Inputs = dict[str, Any]
@@ -43,18 +43,20 @@ def find_tasks(reuse: Reuse, rows: Indexes, lifetime: float) -> Tasks:
             continues = runs
         elif not (len(growth) and np.median(growth) > 0):
             continues &= in_task
-    return Tasks(rows, continues, continues & is_compacted, Threads(chain.group[rows]).latest(~continues))
+    return Tasks(rows, continues, continues & is_compacted, narrowed(Threads(chain.group[rows]).latest(~continues)))
 
 
 def early_growth(reuse: Reuse, tasks: Tasks) -> float:
     """Real histories grow fastest at first, as an agent reads its way in; the calculator's grow evenly. These tokens,
     moved from each pass's growth to its opening, give both the same mean prompt and the same tokens written."""
     span, opens = reuse.span[tasks.rows], ~tasks.continues | tasks.resumes
-    opener = Threads(tasks.first).latest(opens)
-    calls, ends = np.bincount(opener), np.zeros(len(span), np.intp)
-    np.maximum.at(ends, opener, np.arange(len(span)))
-    above_even = float((span - (span[opener] + span[ends[opener]]) / 2).mean())
-    grown = float((span[ends[opener]] - span[opener])[opens].mean())
+    openers = np.flatnonzero(opens)
+    in_pass = np.searchsorted(openers, Threads(tasks.first).latest(opens))
+    calls, ends = np.bincount(in_pass), np.zeros(len(openers), np.intp)
+    np.maximum.at(ends, in_pass, np.arange(len(span)))
+    opening, closing = span[openers].astype(np.float64), span[ends].astype(np.float64)
+    above_even = float(span.sum(dtype=np.float64) - (calls * (opening + closing) / 2).sum()) / len(span)
+    grown = float((closing - opening).mean())
     return min(max(0, 2 * above_even), max(0, grown) / 2) if (calls > 2).any() else 0
 
 

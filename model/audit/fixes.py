@@ -13,7 +13,7 @@ from .lineage import per_call
 from .log import Floats, Indexes, Mask
 from .replay import Replay, replays
 from .reuse import Reuse
-from .rows import Split
+from .rows import Split, in_pieces
 
 
 class Remedy(IntEnum):
@@ -113,11 +113,15 @@ def find_fixes(reuse: Reuse, diagnosis: Diagnosis, split: Split, billed: Floats,
     def mending(cause: Cause) -> Floats:
         return split.sum(diagnosis.lost * (diagnosis.is_mendable & (diagnosis.cause == cause)))
 
+    def over_uncached(rows: Indexes) -> Floats:
+        some = calls.take(rows)
+        return some.billed - some.uncached
+
     can_stop = per_call(calls, lambda model: "off" in model.caching_choices) > 0
     is_long_enough = split.sum(reuse.caches) >= _FEWEST_CALLS
     by_remedy = {
         Remedy.RETIME: _under(replayed, best, "retimed"),
-        Remedy.TURN_OFF: split.sum((calls.billed - calls.uncached) * can_stop) * is_long_enough,
+        Remedy.TURN_OFF: split.sum(in_pieces(over_uncached, np.arange(len(calls.rows))) * can_stop) * is_long_enough,
         Remedy.MARK: _under(replayed, best, "marked"),
         Remedy.PAD: _under(replayed, for_padding, "padded"),
         Remedy.KEEP_INTACT: mending(Cause.BROKE_INSIDE_TTL),
