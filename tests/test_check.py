@@ -91,7 +91,7 @@ def test_workloads_are_summed_and_a_request_names_its_own(tmp_path):
     both = f"{UNCACHED}workloads:\n  chat: {{prefix_tokens: 10000}}\n  search: {{prefix_tokens: 2000}}\n"
     old, new, text = saved(tmp_path, old=both, new=both.replace("2000", "5000"), text=POLICY)
     assert command("check", new, "--baseline", old, "--json").json["increase"] == 0.25
-    assert r"| search | \$300.00 | \$750.00 |" in command("check", new, "--baseline", old).out
+    assert r"| search | \$300 | \$750 |" in command("check", new, "--baseline", old).out
     assert "must be one of “chat”, “search”" in command("check", old, "--request", text).err
     found = command("check", old, "--request", text, "--reported-tokens", "4000", "--workload", "search", "--json")
     assert found.json["after"] == 2100

@@ -131,3 +131,32 @@ def test_output_never_replaces_an_input(tmp_path):
     for _ in range(2):
         write_output(Namespace(output=str(tmp_path / "report.md"), paths=[str(tmp_path)]), b"new")
     assert (log.read_text(), (tmp_path / "report.md").read_text()) == ("kept", "new")
+
+
+PLAIN = "?model=claude-opus-5&priced_on=2027-01-02&prefix_tokens=6000&calls_per_task=1&tasks_per_day=1000"
+
+
+@pytest.mark.parametrize("name", ["estimate", "advise", "check"])
+def test_the_blocks_that_a_version_1_link_holds_beside_its_prefix_are_not_left_out_in_silence(name):
+    link = f"{PLAIN}&block1.tokens=9000"
+    assert "holds two prompts" in command(name, link).out
+    assert any("holds two prompts" in note for note in command(name, link, "--json").json["notes"])
+    assert "two prompts" not in command(name, PLAIN).out
+
+
+@pytest.mark.parametrize("flag", ["--caching=off", "--prefix-tokens=100"])
+def test_no_bill_is_shown_for_reads_that_cannot_happen(flag):
+    assert "Every call reads" in command("estimate", PLAIN).out
+    assert "Every call reads" not in command("estimate", PLAIN, flag).out
+
+
+def test_a_check_states_its_limit_exactly_and_says_when_the_bill_is_not_exact():
+    exact = command("check", PLAIN, "--max-monthly", "1234", "--json").json["verdict"]
+    assert exact.endswith("within the limit of $1,234 a month.")
+    assert command("check", PLAIN, "--batch", "--json").json["verdict"].endswith("each taken at its middle.")
+
+
+def test_blocks_of_one_name_are_told_apart():
+    link = PLAIN.replace("prefix_tokens=6000", "block1.tokens=20&block1.varies=call&block2.tokens=9000")
+    edit = command("advise", f"{link}&block2.breakpoint=on", "--json").json["edit"]
+    assert edit["description"] == "Move “Block” (20 tokens) below “Block” (9,000 tokens)"

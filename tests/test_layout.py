@@ -102,7 +102,7 @@ def test_without_breakpoints_no_timestamp_is_blamed():
     bare = POLICY.replace(breakpoint=None)
     review = reviewed(STAMP, bare, **AGENT)
     assert (review.edit, saving(review, review.best)) == (None, approx(64_800))
-    assert said(review).text.startswith("The best layout saves $64,800 a day. No single edit does")
+    assert said(review).text.startswith("The best layout saves $64,800 a day. It takes several edits")
     assert said(reviewed(bare, STAMP, **AGENT)).headline.startswith("Add a 5m breakpoint after “Policy”")
 
 

@@ -135,3 +135,46 @@ def test_a_ttl_goes_along_to_another_model_however_it_is_spelled(ttl):
     opus, given = CATALOG["claude-opus-5"], scenario(ttl=ttl)
     assert on_model(given, CATALOG["claude-sonnet-5"], opus).ttl == "1h"
     assert on_model(given, CATALOG["gemini-3.1-pro-preview"], opus).ttl is None
+
+
+def said(*arguments):
+    return " ".join(command(*arguments).out.split())
+
+
+@pytest.fixture
+def product_file(tmp_path):
+    (tmp_path / "product.yaml").write_text(FILE)
+    return tmp_path / "product.yaml"
+
+
+def test_flags_apply_only_to_the_workload_that_is_named(product_file):
+    found = command("estimate", product_file, "--workload", "jobs", "--tasks-per-day", 7, "--json").json
+    assert [each["per_day"]["calls"] for each in found["workloads"]] == approx([100, 7, 288])
+    advised = command("advise", product_file, "--workload", "jobs", "--json").json
+    assert advised["options"] == advised["workloads"][1]["options"]
+    gate = ("check", product_file, "--baseline", product_file, "--workload", "chat", "--output-tokens", 1000, "--json")
+    checked = command(*gate).json
+    assert checked["after"] - checked["before"] == approx(100 * 30 * 1000 * 25 / 1e6)
+
+
+def test_a_workload_that_is_not_there_is_refused(product_file):
+    ran = command("estimate", product_file, "--workload", "job")
+    assert (ran.status, ran.err) == (2, "cachecost: --workload: must be one of “chat”, “jobs”, “apart”.\n")
+
+
+def test_workloads_that_take_one_step_are_named_together(product_file):
+    text = said("advise", product_file)
+    assert text.startswith("Switch “chat”, “jobs” and “apart” to 1h lifetime (TTL): it saves")
+    assert text.count("cache_control") == 1
+
+
+def test_a_product_with_caching_off_says_so_and_one_without_traffic_is_advised_by_the_task(product_file):
+    assert said("estimate", product_file, "--caching", "off").startswith("Caching is off: you pay $547 a month.")
+    # Alone, a call writes 6,000 tokens at $6.25 instead of $5 a million.
+    assert "to no caching: it saves $0.0075 a task." in said("advise", product_file, "--tasks-per-day", 0)
+
+
+def test_a_change_that_is_held_back_for_the_others_sake_is_explained():
+    link = f"?model=claude-opus-5&priced_on={DAY}&prefix_tokens=50k&ttl=1h&calls_per_task=1"
+    link += "&workload1.name=busy&workload1.tasks_per_day=96&workload2.name=rare&workload2.tasks_per_day=4"
+    assert "would be cheaper for “rare” alone, but the others would lose more" in said("advise", link)

@@ -10,6 +10,7 @@ from ..views import calculator, prompt_text
 from ..views.advice import describe
 from ..views.caveats import caveats, remarks
 from ..views.layout_verdict import instruction
+from ..views.scope import second_prompt, with_notes
 from .common import print_json
 from .scenario_arguments import add_scenario, read_sources
 
@@ -21,16 +22,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     workspace, prompt = read_sources(options)
+    notes = second_prompt(workspace.other_prompt)
     found, period = workspace.review(sources.catalog()), workspace.view.period
     if not options.json:
-        print(terminal.text(prompt_text.added_to(calculator.advice_document(found, period), prompt)))
+        document = prompt_text.added_to(calculator.advice_document(found, period), prompt)
+        print(terminal.text(with_notes(document, notes)))
         return 0
     whole = {"verdict": calculator.recommendation(found, period).text} | _as_json(found, found.selected)
     if found.product.workloads[0].name:
         whole["workloads"] = [
             {"name": each.name} | _as_json(found, number) for number, each in enumerate(found.product.workloads)
         ]
-    print_json(whole | {"notes": [*prompt_text.notes(prompt), *whole["notes"]]})
+    print_json(whole | {"notes": [*prompt_text.notes(prompt), *notes, *whole["notes"]]})
     return 0
 
 

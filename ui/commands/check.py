@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar
 
 from ...model import InputError, estimate_product
 from ...model.analysis.before_after import before_after
+from ...model.analysis.ranges.unknowns import find_unknowns
 from ...model.diff.limits import increase, limits
 from ...model.scenario.inputs import Input, Inputs, quoted
 from ...model.scenario.units import PRICE, SHARE
@@ -13,10 +14,11 @@ from ...model.scenario.workloads import Workloads
 from .. import sources
 from ..render import markdown
 from ..views import check, prompt_text
+from ..views.scope import second_prompt, with_notes
 from ..workspace import Workspace
 from ..workspace.keys import Flat
 from .common import print_json, read_value
-from .scenario_arguments import add_scenario, address_of, flags_of, read_keys, with_request
+from .scenario_arguments import add_scenario, address_of, checked_workspace, flags_of, read_keys, with_request
 
 _DOLLARS = PRICE._replace(name="$", example="an amount such as 2,500 or $12k")
 
@@ -56,30 +58,33 @@ def run(options: Namespace) -> int:
     old, new = comparison.before.cost("month") if comparison else None, after.cost("month")
     checked = limits(old, new, max_increase, max_monthly)
     has_failed = any(limit.is_exceeded for limit in checked)
+    verdict = check.verdict(after, comparison, checked, is_exact=not find_unknowns(after))
+    notes = second_prompt(workspace.other_prompt)
     if options.json:
         rise = None if old is None else increase(old, new)
         print_json(
             {
                 "passed": not has_failed,
-                "verdict": check.verdict(after, comparison, checked).text,
+                "verdict": verdict.text,
                 "before": old,
                 "after": new,
                 "increase": None if rise == math.inf else rise,
-                "notes": prompt_text.notes(prompt),
+                "notes": [*prompt_text.notes(prompt), *notes],
             }
         )
     else:
         link = workspace._replace(baseline=baseline).link(address_of(options.scenario))
-        print(markdown.text(check.document(after, comparison, checked, prompt, link)), end="")
+        print(markdown.text(with_notes(check.document(verdict, after, comparison, prompt, link), notes)), end="")
     return int(has_failed)
 
 
 def _baseline(options: Namespace, flat: Flat, workspace: Workspace) -> Workloads:
     if options.baseline:  # flags describe the change, but both sides are priced on one day
         day = {"priced_on": options.priced_on} if options.priced_on else {}
-        return with_request(
-            options, read_keys(options, options.baseline), day, options.baseline_request
-        ).workspace.workloads
+        keys = read_keys(options, options.baseline)
+        if not options.baseline_request:
+            return checked_workspace(keys, day).workloads
+        return with_request(options, keys, day, options.baseline_request).workspace.workloads
     if options.baseline_request:
         return with_request(options, flat, flags_of(options), options.baseline_request).workspace.workloads
     return workspace.baseline

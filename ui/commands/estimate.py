@@ -12,6 +12,7 @@ from ..render import terminal
 from ..views import calculator, prompt_text, verdict
 from ..views.caveats import caveats
 from ..views.outlook import as_json as outlook_json
+from ..views.scope import second_prompt, with_notes
 from .common import print_json
 from .scenario_arguments import add_scenario, read_sources
 
@@ -28,13 +29,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     workspace, prompt = read_sources(options)
+    notes = second_prompt(workspace.other_prompt)
     view, found = workspace.view, workspace.review(sources.catalog(), Depth.DETAILS if options.details else Depth.RANGE)
     if options.json:
         ahead = found.outlook or outlook(found.product, sources.catalog())
         whole = _as_json(found, view.period) | outlook_json(ahead, found.loads)
-        print_json(whole | {"notes": [*prompt_text.notes(prompt), *whole["notes"]]})
+        print_json(whole | {"notes": [*prompt_text.notes(prompt), *notes, *whole["notes"]]})
     else:
-        document = prompt_text.added_to(calculator.document(found, view.period, view.title), prompt)
+        document = with_notes(prompt_text.added_to(calculator.document(found, view.period, view.title), prompt), notes)
         print(terminal.text(document if options.details else document._replace(details=())))
     return 0
 

@@ -9,12 +9,12 @@ from ...model.diff.as_scenario import overridden
 from ...model.diff.changing_text import MOST_SUSPECTS
 from ...model.diff.prompt_cost import PricedPrompt, price_prompt
 from ...model.diff.request import Request
-from ...model.scenario.inputs import quoted
 from ...model.scenario.yaml_text import MOST_BYTES, read_mapping
 from ...readers import requests
 from .. import sources
 from ..workspace import View, Workspace, query_of, read_flat
 from ..workspace.keys import Flat, is_prefix_key, normal_keys
+from ..workspace.reading import no_such_workload
 from .common import read_input
 
 _AFTER_THE_REQUEST = (
@@ -84,9 +84,7 @@ def add_scenario(parser: ArgumentParser, *view_inputs: str) -> None:
 
 
 def add_workload(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--workload", metavar="NAME", help="whose request it is, where the scenario has several workloads"
-    )
+    parser.add_argument("--workload", metavar="NAME", help="the one workload that flags and a request apply to")
 
 
 def read_workspace(options: Namespace) -> Workspace:
@@ -98,7 +96,7 @@ def read_sources(options: Namespace) -> Sources:
     flat, flags = read_keys(options, options.scenario), flags_of(options)
     found = with_request(options, flat, flags, options.request, reported=options.reported_tokens)
     if baseline := getattr(options, "baseline", None):
-        before = _workspace(read_keys(options, baseline), {})
+        before = checked_workspace(read_keys(options, baseline), {})
         return found._replace(workspace=found.workspace._replace(baseline=before.workloads))
     return found
 
@@ -134,7 +132,7 @@ def with_request(
     if not path:
         if reported:
             raise InputError("reported_tokens", "is the size of a --request, and none is given.")
-        return Sources(_workspace(flat, flags), None)
+        return Sources(checked_workspace(flat, flags, options.workload), None)
     catalog, (name, data) = sources.catalog(), read_input(options, path, requests.MOST_BYTES)
     request = requests.read_prompt(name, data)
     for flag in flags.keys() & ({"prefix_tokens", "volatile_tokens"} if request.api else {"prefix_tokens"}):
@@ -142,14 +140,6 @@ def with_request(
     # These depend on the model, which the request may change, or must win over its markers.
     late = {flag: value for flag, value in flags.items() if flag in _AFTER_THE_REQUEST}
     workspace = _for_request(options, flat, {flag: flags[flag] for flag in flags.keys() - late.keys()}, request)
-    workspace = workspace.with_workloads(
-        tuple(
-            each
-            if number == workspace.selected
-            else each._replace(scenario=overridden(each.scenario, catalog[each.scenario.model], late))
-            for number, each in enumerate(workspace.workloads)
-        )
-    )
     priced = price_prompt(
         name,
         request,
@@ -169,18 +159,14 @@ def _for_request(options: Namespace, flat: Flat, flags: dict[str, str], request:
     supplied: Flat = {} if any(map(is_prefix_key, keys)) else {"prefix_tokens": "0"}
     if sources.catalog().identify(request.model.value):
         supplied["model"] = request.model.value
-    workspace = _workspace(supplied | keys, flags)
-    names = [workload.name for workload in workspace.workloads]
-    if options.workload in names:
-        return workspace._replace(selected=names.index(options.workload))
-    if options.workload or len(names) > 1:
-        known = f"must be one of {', '.join(map(quoted, names))}" if names[0] else "is given, but the scenario has none"
-        raise InputError("--workload", f"{known}.")
+    workspace = checked_workspace(supplied | keys, flags, options.workload)
+    if len(workspace.workloads) > 1 and not options.workload:
+        raise no_such_workload([workload.name for workload in workspace.workloads])
     return workspace
 
 
-def _workspace(flat: Flat, flags: dict[str, str]) -> Workspace:
-    workspace, problems = read_flat(flat, sources.catalog(), sources.preset(), flags)
+def checked_workspace(flat: Flat, flags: dict[str, str], workload: str | None = None) -> Workspace:
+    workspace, problems = read_flat(flat, sources.catalog(), sources.preset(), flags, workload)
     if problems:
         raise problems[0]
     return workspace

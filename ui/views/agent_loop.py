@@ -134,11 +134,18 @@ def _race(found: Race | None, result: Estimate) -> Verdict:
         return Verdict(
             "Your fan-out loses nothing here.", "Its calls have no cache write to race for.", is_neutral=True
         )
+    period = comparable_period(result.plan.scenario, "month")
+    saving = found.saving_per_task * result.tasks_per(period)
+    effect = f"At your traffic, sending one call first saves {per(saving, period)}."
+    if result.plan.scenario.hit_rate is not None:
+        effect = "The hit rate that you set already includes that."
+    elif saving <= 0:
+        effect = "At your traffic, sending one call first saves nothing."
     return Verdict(
         f"{amount(found.size)} cold calls at once cost {money(found.all_at_once, brief=True)}, or {money(found.one_first, brief=True)} if one is sent first.",
         "An entry can be read only once the call that writes it has begun to answer, so calls sent together all miss. "
-        f"At your traffic, sending one call first saves {per(found.saving_per_task * result.tasks_per('month'), 'month')}.",
-        is_loss=not result.plan.scenario.stagger,
+        + effect,
+        is_loss=saving > 0 and not result.plan.scenario.stagger,
     )
 
 
@@ -149,7 +156,8 @@ def _lookback(found: Lookback, result: Estimate) -> Verdict:
         if result.plan.model.lookback_merges_tool_runs
         else "."
     )
-    cost = per(found.cost_per_task * result.tasks_per("month"), "month")
+    period = comparable_period(result.plan.scenario, "month")
+    cost = per(found.cost_per_task * result.tasks_per(period), period)
     if found.is_lost:
         fix = f"{rule} Add a breakpoint inside the turn. The bill above assumes that you have."
         return Verdict(f"The breakpoint loses the previous entry, which costs {cost}.", fix, is_loss=True)

@@ -1,9 +1,12 @@
 """A bill as tables: beside its alternatives, and line by line."""
 
+import math
+
 from ...model import Line, Period, Product
 from .. import palette
 from ..figures import amount, in_one_format, money, percent, price
 from ..table import Table
+from .phrases import is_off
 
 _KINDS = {
     "read": "Read from the cache",
@@ -27,10 +30,11 @@ def bills(product: Product, period: Period) -> Table:
         reads = f"{percent(product.read_share)} of tokens read"
     rows = [
         ["Uncached", money(bill.uncached), ""],
-        row(f"Cached, {reads}", bill.cached),
-        row("Every call reads", bill.all_reads),
-        row("Every call writes (broken prefix)", bill.all_writes),
+        row("Caching off" if is_off(product) else f"Cached, {reads}", bill.cached),
     ]
+    task = product.per("task")
+    if not math.isclose(task.all_reads, task.all_writes):  # else no call can read, and both would repeat the bill
+        rows += [row("Every call reads", bill.all_reads), row("Every call writes (broken prefix)", bill.all_writes)]
     return Table(
         "The bill", ["Bill", f"$ per {period}", "vs uncached"], in_one_format(rows), highlight=1, shows_title=False
     )

@@ -7,16 +7,16 @@ from ...model.analysis.before_after import BeforeAfter
 from ...model.diff.limits import Kind, Limit
 from ...model.diff.prompt_cost import PricedPrompt
 from ..document import Document, Facts, Part, Section, Verdict
-from ..figures import money, percent
+from ..figures import in_one_format, money, percent, price
 from ..table import Table
 from . import assumptions, before_after, prompt_text
 from .phrases import per, shortened
 
 
 def document(
-    after: Product, comparison: BeforeAfter | None, limits: list[Limit], prompt: PricedPrompt | None, link: str
+    answer: Verdict, after: Product, comparison: BeforeAfter | None, prompt: PricedPrompt | None, link: str
 ) -> Document:
-    parts: list[Part] = [verdict(after, comparison, limits)]
+    parts: list[Part] = [answer]
     if comparison and comparison.changes:
         parts += [before_after.changes(comparison, "month"), before_after.bills(comparison, "month")]
     if len(after.results) > 1:
@@ -27,7 +27,14 @@ def document(
     return Document(parts, [Section("What the new bill rests on", grounds)], link=link)
 
 
-def verdict(after: Product, comparison: BeforeAfter | None, limits: list[Limit]) -> Verdict:
+def verdict(after: Product, comparison: BeforeAfter | None, limits: list[Limit], *, is_exact: bool) -> Verdict:
+    found = _against_limits(after, comparison, limits)
+    if is_exact:
+        return found
+    return found._replace(detail=f"{found.detail} The bill rests on ranges or estimates, each taken at its middle.")
+
+
+def _against_limits(after: Product, comparison: BeforeAfter | None, limits: list[Limit]) -> Verdict:
     change = f"The bill is {per(after.cost('month'), 'month')}."
     if comparison:
         unchanged = f"Nothing that the bill depends on has changed: it stays at {per(after.cost('month'), 'month')}."
@@ -49,7 +56,7 @@ def _over(limit: Limit) -> str:
 
 def _limit(limit: Limit) -> str:
     if limit.kind is Kind.MONTHLY:
-        return f"the limit of {per(limit.most, 'month')}"
+        return f"the limit of {price(limit.most)} a month"
     return f"the limit of a {percent(limit.most)} rise"
 
 
@@ -63,5 +70,5 @@ def _workloads(after: Product, comparison: BeforeAfter | None) -> Table:
         for side in sides.values()
     ]
     names = dict.fromkeys(name for side in reversed(bills) for name in side)
-    rows = [[shortened(name) or "The one scenario", *(side.get(name, "") for side in bills)] for name in names]
-    return Table("Workloads, in $ a month", ["Workload", *sides], rows)
+    rows = [[shortened(name) or "(no name)", *(side.get(name, "") for side in bills)] for name in names]
+    return Table("Workloads, in $ a month", ["Workload", *sides], in_one_format(rows))

@@ -6,7 +6,7 @@ from ...model.analysis.layout.review import IfSteady, LayoutReview
 from ...model.scenario.blocks import AT_SCENARIO_TTL
 from ...model.scenario.units import show_duration
 from ..document import Verdict
-from ..figures import amount, money, percent
+from ..figures import amount, counted, money, percent
 from .phrases import joined, named, per
 
 _TOOLS_COME_FIRST = "Tool definitions render first, so a change in them loses all that follows."
@@ -25,7 +25,7 @@ def verdict(review: LayoutReview, period: Period) -> Verdict:
         headline = f"{whole} saves {per(in_all, period)}."
     detail = {
         f"{_TOOLS_COME_FIRST} Always send the same tools, sorted by name.": tools,
-        "No single edit does: it takes several.": not (edit or tools),
+        "It takes several edits: none saves much alone.": not (edit or tools),
         _as_it_stands(review, period): True,
         f"{whole} takes more edits, and saves {money(in_all, brief=True)} in all.": edit
         and edit.result is not review.best,
@@ -57,7 +57,7 @@ def instruction(priced: PricedEdit) -> str:
         if history and history.ttl != own:
             return f"Cache the blocks for {own} and the history for {history.ttl}"
         return f"Cache the whole prompt for {own}"
-    block, other = named(edit.block.name), named(edit.other.name) if edit.other else ""
+    block, other = _told_apart(edit.block, result), _told_apart(edit.other, result) if edit.other else ""
     lifetime = "" if result.plan.ttl.stored else f"{marker(edit.block, result)} "
     return {
         Kind.MOVE_UP: f"Move {block} above {other}",
@@ -68,6 +68,12 @@ def instruction(priced: PricedEdit) -> str:
         Kind.ONE_TTL: f"Give the breakpoint after {block} a {lifetime}lifetime",
         Kind.STEADY_TOOLS: _keep(edit.block),
     }[edit.kind]
+
+
+def _told_apart(block: Block, result: Estimate) -> str:
+    """Blocks need no names of their own, and the row of one that has moved is no help."""
+    has_namesake = sum(other.name == block.name for other in result.plan.blocks) > 1
+    return f"{named(block.name)} ({counted(block.tokens, 'token')})" if has_namesake else named(block.name)
 
 
 def marker(block: Block, result: Estimate) -> str:
@@ -114,7 +120,8 @@ def _as_it_stands(review: LayoutReview, period: Period) -> str:
 
 def _reads(review: LayoutReview) -> str:
     plan = review.current.plan
-    if plan.prompt.moving or any(block.varies not in ("never", "call") for block in plan.blocks):
+    is_mostly_cold = review.warm_read > 0 and review.current.hit_rate < 0.5
+    if is_mostly_cold or plan.prompt.moving or any(block.varies not in ("never", "call") for block in plan.blocks):
         return f"It reads {percent(review.current.read_share)} of its tokens from the cache."
     return f"A warm call reads {amount(review.warm_read)} tokens."
 

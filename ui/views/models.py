@@ -52,7 +52,8 @@ def document(ranking: Ranking, period: Period, workload: str = "", title: str = 
 
 def verdict(ranking: Ranking, period: Period, workload: str) -> Verdict:
     own, cheapest, count = ranking.own, ranking.entries[0], len(ranking.entries)
-    headline = f"{shortened(own.model.name)} costs {per(own.option.result.cost(period), period)}"
+    is_changed = own.option.result is not ranking.as_set_up
+    headline = f"{shortened(own.model.name)} {'would cost' if is_changed else 'costs'} {per(own.option.result.cost(period), period)}"
     if workload:
         headline = f"For {named(workload)}, {headline}"
     if count == 1:
@@ -63,7 +64,7 @@ def verdict(ranking: Ranking, period: Period, workload: str) -> Verdict:
         place = joined({"joint": ranking.ties, ordinal(ranking.place): ranking.place > 1, "cheapest": True}, " ")
         headline += f", the {place} of these {count}."
     details = []
-    if own.option.result is not ranking.as_set_up:
+    if is_changed:
         details.append(
             f"That is with its recommended strategy; as set up, it costs {per(ranking.as_set_up.cost(period), period)}."
         )

@@ -1,8 +1,8 @@
 """Small pieces of wording that the views share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from ...model import Period, Scenario
+from ...model import Period, Product, Scenario
 from ...model.catalog.schema import Ttl
 from ..figures import money
 
@@ -10,6 +10,10 @@ from ..figures import money
 def joined(parts: Mapping[str, object], separator: str) -> str:
     """The phrases whose condition holds."""
     return separator.join(text for text, applies in parts.items() if applies)
+
+
+def listed(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
 
 
 def per(dollars: float, period: Period) -> str:
@@ -23,6 +27,10 @@ def between(low: float, high: float) -> str:
 def comparable_period(scenario: Scenario, period: Period) -> Period:
     """With no traffic every daily bill is zero, so one task is compared instead."""
     return period if scenario.tasks_per_day or period == "call" else "task"
+
+
+def is_off(product: Product) -> bool:
+    return all(result.plan.scenario.caching == "off" for result in product.results)
 
 
 def ttl_label(ttl: Ttl) -> str:

@@ -1,7 +1,7 @@
-"""What a page that prices one workload leaves out of the calculator's answer."""
+"""What a page or a command leaves out of the calculator's answer."""
 
 from ...model import Scenario
-from ..document import Verdict
+from ..document import Document, Note, Verdict
 from .phrases import joined, named
 
 
@@ -13,3 +13,17 @@ def with_scope(verdict: Verdict, scenario: Scenario, workload: str) -> Verdict:
         "Each range is taken at its middle.": scenario.ranges or any(block.ranges for block in scenario.blocks),
     }
     return verdict._replace(detail=joined(sentences, " "))
+
+
+def second_prompt(other: Scenario | None) -> list[str]:
+    """The page offers the other prompt of a version 1 link. A command can only say that it is there."""
+    if not other:
+        return []
+    return [
+        "This version 1 scenario holds two prompts, and its blocks are not priced here. "
+        "To price them instead, take out prefix_tokens and volatile_tokens."
+    ]
+
+
+def with_notes(document: Document, notes: list[str]) -> Document:
+    return document._replace(parts=[*document.parts, *(Note(text, is_warning=True) for text in notes)])

@@ -8,7 +8,7 @@ from ...model.analysis.review import Review
 from ...model.scenario.units import rounded
 from ..document import Verdict
 from ..figures import amount, counted, money, percent
-from .phrases import between, named, per
+from .phrases import between, is_off, named, per
 
 
 def verdict(found: Review, period: Period) -> Verdict:
@@ -21,7 +21,7 @@ def verdict(found: Review, period: Period) -> Verdict:
     about = "about " if found.unknowns else ""
     likely = _likely(found, period)
     paid = f"{about}{per(bill.cached, period)}{likely}"
-    if is_alone and result.plan.scenario.caching == "off":
+    if is_off(product):
         return Verdict(f"Caching is off: you pay {paid}.", is_neutral=True)
     if is_alone and not result.caches_anything:
         return _nothing_cached(result, paid)
@@ -81,7 +81,7 @@ def _break_even(result: Estimate) -> str:
 
 def worth_measuring(found: Review) -> str:
     """What the range means, and the one input that would narrow it most."""
-    if not (uncertainty := found.uncertainty):
+    if not (uncertainty := found.uncertainty) or not found.product.has_traffic:
         return ""
     text = "Eight times in ten the bill lies in that range."
     if money(uncertainty.swing.low, brief=True) == money(uncertainty.swing.high, brief=True):

@@ -1,5 +1,7 @@
 """Several workloads side by side: their bills, their advice and what each assumes."""
 
+from typing import NamedTuple
+
 from ...model import Estimate, Period
 from ...model.analysis.review import Review
 from ..document import Verdict
@@ -8,7 +10,7 @@ from ..table import Table
 from . import advice, assumptions
 from .caveats import caveats
 from .layout_verdict import instruction
-from .phrases import between, joined, named, per, shortened, ttl_label
+from .phrases import between, joined, listed, named, per, sentence_case, shortened, ttl_label
 
 
 def table(found: Review, period: Period) -> Table:
@@ -42,29 +44,45 @@ def recommendation(found: Review, period: Period) -> Verdict:
         found.holds[number] for number in changing or range(len(found.holds)) if found.holds and not found.edits[number]
     ]
     held = advice.how_often(min(holds)) if holds else ""
+    remarks = [*_held_back(found), held]
     if not changing:
-        return Verdict(
-            "Keep every workload as it is: no other setting saves enough to matter.", held, label=advice.LABEL
-        )
+        kept = "Keep every workload as it is: no other setting saves enough to matter."
+        return Verdict(kept, " ".join(remarks).strip(), label=advice.LABEL)
+    if not found.product.has_traffic and period != "call":
+        period = "task"
     saving = found.product.cost(period) - found.advised.cost(period)
-    steps = [_step(found, number) for number in changing]
-    settings = [found.advice[number] for number in changing if not found.edits[number]]
-    details = [*dict.fromkeys(advice.how_to(each.recommended, each.current) for each in settings), held]
-    if len(steps) == 1 and saving > 0:
-        headline = f"{steps[0]}: it saves {per(saving, period)}."
+    steps: dict[_Step, list[str]] = {}  # workloads that take the same step are named together
+    for number in changing:
+        steps.setdefault(_step(found, number), []).append(named(found.product.workloads[number].name))
+    said = [(f"{step.before_names}{listed(names)}{step.after_names}", step.how) for step, names in steps.items()]
+    if len(said) == 1:
+        headline, details = f"{said[0][0]}: it saves {per(saving, period)}.", [said[0][1]]
     else:
-        details.insert(0, f"{'. '.join(steps)}.")
-        headline = f"Change {len(steps)} workloads: together that saves {per(saving, period)}."
-    if saving <= 0:
-        headline = "Each change helps its own workload, but the others lose more through the prefix that they share."
-    return Verdict(headline, " ".join(filter(None, details)), label=advice.LABEL, is_neutral=saving <= 0)
+        details = [text for what, how in said for text in (f"{what}.", how)]
+        headline = f"Change {len(changing)} workloads: together that saves {per(saving, period)}."
+    return Verdict(headline, " ".join(filter(None, [*details, *remarks])), label=advice.LABEL)
 
 
-def _step(found: Review, number: int) -> str:
-    name = named(found.product.workloads[number].name)
+def _held_back(found: Review) -> list[str]:
+    return [
+        f"{sentence_case(advice.describe(own.best_alone))} would be cheaper for {named(workload.name)} alone, "
+        "but the others would lose more through the prefix that they share."
+        for workload, own in zip(found.product.workloads, found.advice, strict=True)
+        if own.harms_others
+    ]
+
+
+class _Step(NamedTuple):
+    before_names: str
+    after_names: str
+    how: str
+
+
+def _step(found: Review, number: int) -> _Step:
     if edit := found.edits[number]:
-        return f"{instruction(edit)} in {name}"
-    return f"Switch {name} to {advice.describe(found.advice[number].recommended)}"
+        return _Step(f"{instruction(edit)} in ", "", "")
+    own = found.advice[number]
+    return _Step("Switch ", f" to {advice.describe(own.recommended)}", advice.how_to(own.recommended, own.current))
 
 
 def facts(found: Review) -> list[tuple[str, str]]:
@@ -79,7 +97,7 @@ def facts(found: Review) -> list[tuple[str, str]]:
         if result.plan.traffic.neighbours
     ]
     if sharing:
-        names = ", ".join(shortened(name, 16) for name in sharing)
+        names = listed([shortened(name, 16) for name in sharing])
         rows.append(
             ("Shared", f"{names} keep one prefix warm for one another; their daily windows are taken to open together")
         )

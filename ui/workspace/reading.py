@@ -17,6 +17,7 @@ from .keys import (
     is_prefix_key,
     normal_keys,
     split_numbered,
+    under,
     with_flat_workloads,
 )
 from .salvage import read_blocks, read_scenario, salvage
@@ -28,11 +29,15 @@ _TRUTH = Scenario.fields()["batch"]._replace(name=SHARES_PREFIX)
 
 
 def read_flat(
-    flat: Mapping[str, Any], catalog: Catalog, stand_in: Scenario, flags: Mapping[str, str] | None = None
+    flat: Mapping[str, Any],
+    catalog: Catalog,
+    stand_in: Scenario,
+    flags: Mapping[str, str] | None = None,
+    workload: str | None = None,
 ) -> tuple[Workspace, list[InputError]]:
     """Keeps every good value and names each bad one. `stand_in` supplies required inputs that are bad or missing.
 
-    `flags` win in every workload, and leave the baseline as it is.
+    `flags` leave the baseline as it is. They win in every workload, or only in the one named, which is then selected.
     """
     problems: list[InputError] = []
     keys, flags = with_flat_workloads(normal_keys(flat), problems), dict(flags or {})
@@ -49,7 +54,15 @@ def read_flat(
     if version1.has_two_prompts(version, keys):
         keys, second_prompt = split_numbered(keys, "block")
 
-    workloads = _read_workloads(_with_flags(keys, flags), catalog, stand_in, problems)
+    _, groups = split_numbered(keys, "workload")
+    prefixes = {str(own.get(NAME, "")).strip(): prefix for prefix, own in groups.items()}
+    if workload in prefixes:
+        selected = str(list(groups).index(prefixes[workload]) + 1)
+    elif workload:
+        problems.append(no_such_workload(list(prefixes)))
+    workloads = _read_workloads(
+        _with_flags(keys, flags, prefixes.get(workload) if workload else None), catalog, stand_in, problems
+    )
     workspace = Workspace(workloads, view, selected=_position(selected, len(workloads), problems))
     if before:
         own: list[InputError] = []
@@ -71,11 +84,20 @@ def _is_required(name: str) -> bool:
     return name in Scenario.fields() and Scenario.fields()[name].required
 
 
-def _with_flags(keys: Flat, flags: Flat) -> Flat:
+def no_such_workload(names: list[str]) -> InputError:
+    known = f"must be one of {', '.join(map(quoted, names))}" if any(names) else "is given, but the scenario has none"
+    return InputError("--workload", f"{known}.")
+
+
+def _with_flags(keys: Flat, flags: Flat, only_under: str | None) -> Flat:
+    shared = flags
+    if only_under:  # a product is priced on one day
+        shared = {name: value for name, value in flags.items() if name == "priced_on"}
+        keys = keys | under(only_under, flags)
     return {
-        key: flags.get(key.partition(".")[2], value) if key.startswith("workload") else value
+        key: shared.get(key.partition(".")[2], value) if key.startswith("workload") else value
         for key, value in keys.items()
-    } | flags
+    } | shared
 
 
 def _read_workloads(keys: Flat, catalog: Catalog, stand_in: Scenario, problems: list[InputError]) -> Workloads:
