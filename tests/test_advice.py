@@ -5,7 +5,8 @@ from pytest import approx
 from cachecost.model import Block, advise, estimate
 from cachecost.model.analysis.strategy.advice import recommend_on
 from cachecost.model.analysis.strategy.break_even import break_even_curves
-from cachecost.model.analysis.strategy.what_if import find_flips, levers
+from cachecost.model.analysis.strategy.flips import find_flips
+from cachecost.model.analysis.strategy.levers import levers
 from cachecost.ui import sliders
 from cachecost.ui.form import Outcome
 from cachecost.ui.views.advice import recommendation
@@ -195,3 +196,12 @@ def test_a_timestamp_on_top_is_moved_before_any_setting_is_changed():
     found = command("advise", link, "--json").json
     assert found["verdict"].startswith("Move “Stamp” below “Policy”: that saves $82,900 a day.")
     assert (found["recommended"], found["edit"]["per_month"]) == ("off", approx(30 * 7440))
+
+
+def test_a_prompt_of_blocks_is_among_the_levers():
+    blocks = [Block(name="Policy", tokens=6000, breakpoint="on"), Block(name="Question", tokens=400, varies="call")]
+    found = levers(estimate(scenario(**AGENT).with_blocks(blocks), CATALOG))
+    changes = {pair[0].label: [lever.change for lever in pair] for pair in found}
+    # 72 million calls a month read the policy at $0.50 a million tokens, and send the question at $5.
+    assert changes["Policy"] == approx([-108_000, 216_000])
+    assert changes["Question"] == approx([-72_000, 144_000])

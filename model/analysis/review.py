@@ -20,8 +20,9 @@ from .ranges.unknowns import Unknown, find_unknowns
 from .rate_limits import Load, peak_loads
 from .strategy.advice import Advice, advise_on
 from .strategy.break_even import HIT_AXES, Axis, Curves, break_even_curves, dollars_by_hits
+from .strategy.flips import Flip, find_flips
+from .strategy.levers import Lever, levers
 from .strategy.together import advise_together
-from .strategy.what_if import Flip, Lever, find_flips, levers
 
 
 class Depth(IntEnum):

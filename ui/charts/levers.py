@@ -4,8 +4,7 @@ from functools import cache
 
 import altair as alt
 
-from ...model import Scenario
-from ...model.analysis.strategy.what_if import Lever
+from ...model.analysis.strategy.levers import Lever
 from ...model.scenario.units import rounded
 from .. import palette
 from ..document import Chart, Row, Spec
@@ -16,15 +15,14 @@ from .base import colours, finish, label, money_axis, names_axis, rows_of
 def levers_chart(levers: list[list[Lever]], monthly: float) -> Chart:
     rows: list[Row] = []
     for pair in levers:
-        field = Scenario.fields()[pair[0].input]
         for lever in pair:
             rows.append(
                 {
                     "mark": "bar",
-                    "input": field.input.label,
+                    "input": lever.label,
                     "x": lever.change,
                     "effect": "Cheaper" if lever.change < 0 else "Dearer",
-                    "text": f"at {field.show(rounded(lever.value, 6))}",
+                    "text": f"at {lever.field.show(rounded(lever.value, 6))}",
                     "change": str(money(lever.change, signed=True, brief=True)),
                     "is_visible": abs(lever.change) > monthly * 0.01,
                 }

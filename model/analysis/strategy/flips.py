@@ -1,10 +1,7 @@
-"""How the answer moves with the inputs: where the advice flips, and what moves the bill most."""
+"""Where the recommendation changes as one input moves."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...estimate import estimate_on
-from ...result import Estimate
 from ...scenario.scenario import Scenario
 from ...scenario.units import DAY, HOUR
 from ..sweep import crossing, sweep
@@ -18,11 +15,6 @@ _LADDERS: dict[str, tuple[float, ...]] = {
     "tasks_per_day": (1, 10, 100, 1e3, 1e4, 1e5, 1e7),
     "call_gap": _GAPS,
 }
-_SENSITIVE = (
-    *("prefix_tokens", "tenant_tokens", "volatile_tokens", "output_tokens", "history_tokens", "compact_at"),
-    *("calls_per_task", "calls_spread", "tasks_per_day", "tenants", "prefixes", "call_gap", "pause_share"),
-    *("pause_median", "burst_every", "fan_out", "active_hours", "peak_ratio", "miss_rate", "hit_rate", "lifetime"),
-)
 
 
 class Flip(NamedTuple):
@@ -71,25 +63,3 @@ def _nearest_flip(advice: Advice, name: str, upward: bool) -> Flip | None:
             return Flip(rival_at(edge) or rival, name, edge, upward)
         start = value
     return None
-
-
-class Lever(NamedTuple):
-    input: str
-    value: float
-    change: float  # dollars a month
-
-
-def levers(current: Estimate) -> list[list[Lever]]:
-    """The change in the monthly bill when each input is halved and doubled, largest first."""
-    found = [list(_halved_and_doubled(current, name)) for name in _SENSITIVE]
-    moving = [pair for pair in found if any(abs(lever.change) > current.cost("month") * 1e-4 for lever in pair)]
-    return sorted(moving, key=lambda pair: -max(abs(lever.change) for lever in pair))
-
-
-def _halved_and_doubled(current: Estimate, name: str) -> Iterator[Lever]:
-    plan = current.plan
-    assumed = {"miss_rate": plan.strategy.miss_rate, "lifetime": plan.lifetime if plan.ttl.adjustable else 0}
-    if now := assumed.get(name, getattr(plan.scenario, name)):
-        for changed in filter(None, sweep(estimate_on, plan.scenario, plan.model, name, [now / 2, now * 2])):
-            if (value := getattr(changed.plan.scenario, name)) != now:
-                yield Lever(name, value, changed.cost("month") - current.cost("month"))
