@@ -115,3 +115,17 @@ def test_the_reference_page_matches_the_definitions():
     page = input_reference.PAGE.read_text(encoding="utf-8")
     assert "`prefix_tokens`" in page
     assert page == input_reference.refreshed(page), "run `make docs`"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "text", ["```yaml\nchat:\n  ttl: 1h\n```\n", "```\r\nchat:\r\n  ttl: 1h\r\n```", "chat:\n\xa0\xa0ttl:\xa01h\n"]
+)
+def test_a_file_copied_from_a_page_reads_as_a_clean_one(text, encoding):
+    assert read_mapping(text.encode(encoding), "file") == {"chat": {"ttl": "1h"}}
+
+
+@pytest.mark.parametrize("text", ["a: 1\nchat:\n\tttl: 1h\n", "chat:\n  a: 1\n  \tttl: 1h\n"])
+def test_a_tab_that_indents_is_named(text):
+    with pytest.raises(InputError, match="line 3 is indented with a tab"):
+        read_mapping(text.encode(), "file")

@@ -1,5 +1,7 @@
 """YAML with every scalar left as text, so that `off`, `1:30` and `010` mean what the field says they mean."""
 
+import json
+import re
 from typing import Any
 
 import yaml
@@ -10,14 +12,15 @@ MOST_BYTES = 1_000_000
 DEEPEST = 16
 MOST_VALUES = 100_000
 
+_FENCE = re.compile(r"^```\w*[ \r]*$", re.MULTILINE)
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 class _Builder:
     """Builds values straight from parser events, so limits hold before anything is expanded."""
 
-    def __init__(self, data: bytes | str) -> None:
-        self.events = yaml.parse(data, _Loader)
+    def __init__(self, text: str) -> None:
+        self.events = yaml.parse(text, _Loader)
         self.anchors: dict[str, tuple[Any, int]] = {}
         self.values = 0
 
@@ -68,16 +71,30 @@ def _line(event: Any) -> int:
     return int(event.start_mark.line) + 1
 
 
+def _as_typed(data: bytes | str) -> str:
+    """Without what copying from a page or a chat adds: no-break spaces and a Markdown fence. Lines keep their numbers."""
+    text = data if isinstance(data, str) else data.decode(json.detect_encoding(data))
+    return _FENCE.sub("", text.replace("\N{NO-BREAK SPACE}", " "))
+
+
+def _problem(error: yaml.MarkedYAMLError, text: str) -> str:
+    mark = error.problem_mark
+    if not mark:
+        return f"is not valid YAML: {error.problem}."
+    if any(re.match(r" *\t", line) for line in text.splitlines()[mark.line : mark.line + 1]):
+        return f"is not valid YAML: line {mark.line + 1} is indented with a tab. Use spaces."
+    return f"is not valid YAML at line {mark.line + 1}, column {mark.column + 1}: {error.problem}."
+
+
 def read_mapping(data: bytes | str, name: str) -> dict[str, Any]:
     if len(data) > MOST_BYTES:
         raise InputError(name, f"is larger than the limit of {MOST_BYTES // 10**6} MB.")
     try:
-        found = _Builder(data).document()
+        text = _as_typed(data)
+        found = _Builder(text).document()
     except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark
-        where = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
-        raise InputError(name, f"is not valid YAML{where}: {error.problem}.") from None
-    except yaml.YAMLError:
+        raise InputError(name, _problem(error, text)) from None
+    except (yaml.YAMLError, UnicodeError):
         raise InputError(name, "is not text in UTF-8 or UTF-16.") from None
     except ValueError as error:
         raise InputError(name, f"{error}.") from None
