@@ -51,7 +51,7 @@ def diagnose(reuse: Reuse) -> Diagnosis:
     was_rewritten = lineage.chain.follows & reuse.is_itemised & (reuse.span < reuse.span[lineage.before])
     could_recover = ((cause == Cause.EXPIRED) | ~reuse.caches) & ~was_rewritten
     with_leader = (cause == Cause.CONCURRENT_START) & could_recover[leader]
-    fate = narrowed(np.where(with_leader, leader, _first_of_burst(reuse)))
+    fate = np.where(with_leader, leader, narrowed(_first_of_burst(reuse)))
     is_mendable = np.isin(cause, (Cause.BROKE_INSIDE_TTL, Cause.CONCURRENT_START)) & ~reuse.is_compacted
     is_mendable &= reuse.own.gap < lineage.lifetime
 

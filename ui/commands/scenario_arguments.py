@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from ...model import InputError, Scenario
 from ...model.analysis.switching import PRICE_OVERRIDES, STRATEGY_INPUTS
-from ...model.diff.as_scenario import overridden
 from ...model.diff.changing_text import MOST_SUSPECTS
 from ...model.diff.prompt_cost import PricedPrompt, price_prompt
 from ...model.diff.request import Request
