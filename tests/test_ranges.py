@@ -61,6 +61,7 @@ def test_independent_lognormals_multiply():
     found = reviewed(scenario(**AGENT | {"prefix_tokens": "3k..12k", "tasks_per_day": "50k..800k"}))
     factor = 2 ** (1 + 2**2) ** 0.5
     assert found.uncertainty.bill("day") == approx((7200 / factor, 7200 * factor), rel=0.01)
+    assert found.uncertainty.uncached(0, "day") == approx((72_000 / factor, 72_000 * factor), rel=0.01)
     assert found.uncertainty.bill("call") == approx((0.0015, 0.006), rel=0.03)
     assert "Most worth measuring: tasks per day" in verdict.worth_measuring(found)
     assert "$7,200 ($1,530 to $33,900) instead of" in verdict.verdict(found, "day").headline

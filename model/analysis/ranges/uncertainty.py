@@ -31,6 +31,11 @@ class Uncertainty(NamedTuple):
     def workload(self, number: int, period: Period) -> Spread:
         return Spread.of(sample.results[number].cost(period) for sample in self.samples)
 
+    def uncached(self, number: int, period: Period) -> Spread:
+        """Of one workload."""
+        results = (sample.results[number] for sample in self.samples)
+        return Spread.of(result.per_task.uncached * result.tasks_per(period) for result in results)
+
 
 def find_uncertainty(product: Product, catalog: Catalog) -> Uncertainty | None:
     """None where every input is exact."""
