@@ -32,7 +32,7 @@ def draw() -> None:
         bridge.begin(actions.handle)
         closing = st.container()
 
-    needs = navigation.Needs()
+    needs = navigation.Needs(page.url_path)
 
     def finish(problem: InputError | None = None) -> None:
         """After the answer, so that the answer is the first thing to change."""

@@ -122,6 +122,12 @@ def test_an_example_keeps_the_baseline_and_can_be_undone():
     assert workspace_of(app.button(key="undo").click().run()) == before
 
 
+def test_a_notice_stays_on_its_page():
+    app = act(open_scenario(**JOB), "apply")
+    assert "Applied." in page_text(app)
+    assert "Applied." not in page_text(app.switch_page("pages/models.py").run())
+
+
 def test_a_baseline_that_cannot_be_priced_leaves_the_rest_of_the_page():
     text = page_text(open_scenario(**AGENT, period="day", **{"before.model": "gone"}))
     assert "The baseline cannot be priced" in text

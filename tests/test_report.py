@@ -54,6 +54,11 @@ def test_exports_carry_workloads_and_ranges(suffix):
     assert all(said in text for said in ("Chat", "Nightly batch", "Agent", "Total", "4,000 to 9,000"))
 
 
+def test_a_csv_says_which_workload_a_table_is_of():
+    lines = report.render(sources.example("whole-product"), CATALOG, "http://team.test/", "csv").decode().splitlines()
+    assert lines[lines.index("One workload: “Chat”") + 1].startswith("Bill,")
+
+
 @pytest.mark.parametrize("title", ["缓存成本" * 20, "W" * 200])
 def test_nothing_runs_off_the_card(title):
     blocks = (Block(name="n" * 200, tokens=6000, breakpoint="on"), Block(name="缓" * 200, tokens=50, varies="call"))

@@ -21,7 +21,7 @@ DURATION_AXIS = alt.Axis(
     grid=False,
 )
 _MONEY_LABEL = (
-    "abs(datum.value) >= 1e4 ? replace(format(datum.value, '$.3~s'), 'G', 'B') : "
+    "abs(datum.value) >= 1e3 ? replace(format(datum.value, '$.3~s'), 'G', 'B') : "
     "format(datum.value, datum.value % 1 && abs(datum.value * 100 - round(datum.value * 100)) < 1e-6 ? '$,.2f' : '$,.3~r')"
 )
 

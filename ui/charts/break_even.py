@@ -10,7 +10,7 @@ import altair as alt
 
 from ...model import Estimate, Period
 from ...model.analysis.review import Review
-from ...model.analysis.strategy.break_even import Axis, Curves
+from ...model.analysis.strategy.break_even import HIT_AXES, Axis, Curves
 from ...model.scenario.units import rounded
 from .. import palette
 from ..document import Chart, Row, Spec
@@ -64,9 +64,12 @@ def break_even_chart(found: Review, period: Period) -> Chart:
         title = hit_axis_name(found)
     ttls = list(result.plan.model.ttls)
     tints = (palette.FRESH, *(palette.ttl_colour(ttls.index(line.result.plan.ttl.name)) for line in curves.lines))
+    has_band = bool(found.unknowns) and curves.axis in HIT_AXES  # also in a frame, which then needs no other spec
     said = "; ".join(row["text"] for row in crossings) or "The lines do not cross"
     return Chart(
-        _spec(curves.axis, title, period, tuple(series), tints), rows + labels, f"Bill by {title.lower()}. {said}."
+        _spec(curves.axis, title, period, tuple(series), tints, has_band),
+        rows + labels,
+        f"Bill by {title.lower()}. {said}.",
     )
 
 
@@ -160,14 +163,17 @@ def _placed(marks: list[Row], curves: Curves) -> list[Row]:
 
 
 @cache
-def _spec(axis: Axis, title: str, period: Period, names: tuple[str, ...], tints: tuple[str, ...]) -> Spec:
+def _spec(
+    axis: Axis, title: str, period: Period, names: tuple[str, ...], tints: tuple[str, ...], has_band: bool
+) -> Spec:
     small_ticks = [2, 3, 5] if axis == "calls_per_write" else []
     ticks = alt.Axis(format=",~r", values=sorted([*small_ticks, *(10.0**power for power in range(-2, 10))]), grid=False)
     if axis == "hit_rate":
         ticks = alt.Axis(format="%", tickCount=5, grid=False)
     scale = alt.Scale(type="linear" if axis == "hit_rate" else "log", nice=False, padding=8)
     x = alt.X("x:Q", title=title, scale=scale, axis=DURATION_AXIS if axis == "call_gap" else ticks)
-    y = alt.Y("y:Q", title=f"$ per {period}", axis=money_axis())
+    shading = " (shaded: likely range)" if has_band else ""
+    y = alt.Y("y:Q", title=f"$ per {period}{shading}", axis=money_axis())
     colour = colours("series", names, tints)
     dashes = alt.StrokeDashValue(
         alt.expr(f"[[1, 0], [1, 0], [7, 4], [2, 3]][indexof({json.dumps(names)}, datum.series) % 4]")

@@ -16,7 +16,10 @@ def text(document: Document) -> str:
     found = [*leaves(document.parts), *(leaf for section in document.details for leaf in leaves(section.parts))]
     words = [("Title", document.title), *(row for leaf in found for row in _words(leaf)), ("Link", document.link)]
     about = Table("About", ["About", ""], [(name, said) for name, said in words if said])
-    return "\r\n".join(_grid(table) for table in (*found, about) if isinstance(table, Table) and table.rows)
+    grids = [_grid(leaf) for leaf in leaves(document.parts) if isinstance(leaf, Table)]
+    for section in document.details:
+        grids += [_grid(leaf, section.title) for leaf in leaves(section.parts) if isinstance(leaf, Table)]
+    return "\r\n".join([*grids, _grid(about)] if about.rows else grids)
 
 
 def _words(leaf: Leaf) -> Iterator[tuple[str, str]]:
@@ -35,8 +38,10 @@ def _words(leaf: Leaf) -> Iterator[tuple[str, str]]:
             yield from leaf.rows
 
 
-def _grid(table: Table) -> str:
+def _grid(table: Table, heading: str = "") -> str:
     out = io.StringIO()
+    if heading:
+        csv.writer(out).writerow([_cell(heading)])
     csv.writer(out).writerows([_cell(cell) for cell in line] for line in (table.columns, *table.rows))
     return out.getvalue()
 

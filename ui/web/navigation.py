@@ -21,6 +21,7 @@ _PAGES = {
 
 @dataclass
 class Needs:
+    page: str
     has_scenario: bool = True
     unused: Collection[str] = ()
 
@@ -55,7 +56,7 @@ def open_page(*, has_scenario: bool = True, unused: Collection[str] = ()) -> Wor
         st.rerun()
     needs.has_scenario, needs.unused = has_scenario, unused
     with st.container(key="notices"):  # always there, so that what follows keeps its place
-        notices.last_change()
+        notices.last_change(needs.page)
         if has_scenario:
             notices.other_prompt()
             notices.changed_prices()

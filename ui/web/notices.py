@@ -11,8 +11,12 @@ from ..figures import counted
 from . import show, state
 
 
-def last_change() -> None:
-    if notice := state.session().notice:
+def last_change(page: str) -> None:
+    """A warning is about the scenario, and follows it from page to page."""
+    session = state.session()
+    notice = session.notice
+    if notice and (notice.is_warning or notice.page in (None, page)):
+        session.notice = notice._replace(page=page)
         with st.container(horizontal=True, vertical_alignment="center", key="notice"):
             show.parts([Note(notice.text, notice.is_warning, notice.items)])
             if notice.offers_undo:

@@ -29,7 +29,7 @@ def controls(form: Form) -> Iterator[Control]:
         yield Menu(Label("example", "Example"), examples, "", "example")
         return
     if has_room:
-        examples["Add as a workload"] = {f"add:{name}": sources.PRESETS[name] for name in _SHAPES}
+        examples["Add as a workload"] = {f"add:{name}": f"Add: {sources.PRESETS[name]}" for name in _SHAPES}
     yield Menu(Label("example", "Example"), examples | {"": {"": "Start from, or add…"}}, "", "example")
 
     selected = workspace.workloads[workspace.selected]

@@ -21,12 +21,13 @@ FIELDS = Scenario.fields() | View.fields()
 
 
 class Notice(NamedTuple):
-    """What the last change did beyond what was asked. It stands until the next one."""
+    """What the last change did beyond what was asked. It stands until the next one, or another page."""
 
     text: str
     items: Sequence[str] = ()
     is_warning: bool = False
     offers_undo: bool = False
+    page: str | None = None  # where it was first shown
 
 
 @dataclass
