@@ -190,8 +190,8 @@ def test_every_example_is_a_preset():
     assert {path.stem for path in (sources.ROOT / "examples").glob("*.yaml")} == set(sources.PRESETS)
 
 
-def chart_rows(axis, mark, **inputs):
-    found = Workspace.of(scenario(**inputs), View(axis=axis)).review(CATALOG, Depth.ADVICE)
+def chart_rows(axis, mark, depth=Depth.ADVICE, **inputs):
+    found = Workspace.of(scenario(**inputs), View(axis=axis)).review(CATALOG, depth)
     return [row for row in break_even_chart(found, "day").rows if row["mark"] == mark]
 
 
@@ -205,6 +205,12 @@ def chart_rows(axis, mark, **inputs):
 )
 def test_the_chart_marks_the_crossings(axis, expected):
     assert sorted(row["x"] for row in chart_rows(axis, "crossing")) == approx(sorted(expected), rel=1e-3)
+
+
+def test_with_a_range_the_uncached_bill_has_its_band_too():
+    rows = chart_rows("hit_rate", "band", Depth.RANGE, tasks_per_day="500..2000")
+    uncached = next(row for row in rows if row["series"] == "Uncached")
+    assert (uncached["y"], uncached["y2"]) == approx((15, 60), rel=0.03)  # 3 cents a task
 
 
 def test_the_chart_marks_each_lifetime_at_its_own_hit_rate():

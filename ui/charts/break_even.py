@@ -103,6 +103,10 @@ def _range(found: Review, period: Period) -> Iterator[Row]:
         return
     low, high = found.uncertainty.workload(found.selected, period)
     yield {"mark": "range", "x": found.curves.now, "y": low, "y2": high}
+    if period in found.band:
+        low, high = found.uncertainty.uncached(found.selected, period)
+        for x in (found.curves.xs[0], found.curves.xs[-1]):
+            yield {"mark": "band", "x": x, "y": low, "y2": high, "series": "Uncached"}
     for x, spread in zip(found.curves.xs, found.band.get(period, ()), strict=False):
         yield {"mark": "band", "x": x, "y": spread.low, "y2": spread.high, "series": _series(found.result)}
 

@@ -62,6 +62,7 @@ async function fetchTrack(slider) {
 
 // Resolves to whether there may be more to do. The slider under the pointer comes first.
 async function fetchMostWanted() {
+  if (bridge.events.length && !sliderInHand()) return false;  // the page's own run comes first
   const near = nearSlider?.isConnected ? [nearSlider] : [];
   if (near.length && liveRoot() && missingStops(nearSlider).length) return fetchFrames(nearSlider);
   const unpainted = areTracksDue && !grip && [...near, ...document.querySelectorAll(".cc-slider:not(.off)")].find(lacksTrack);
@@ -92,6 +93,7 @@ function afterRun() {
   redrawControls();
   endMove();
   scheduleTracks();
+  fetchWanted();
 }
 
 watchSliders({
