@@ -6,6 +6,7 @@ from pytest import approx
 
 from cachecost.model import Block, InputError, Workload, estimate, estimate_product, linked
 from cachecost.model.analysis.before_after import before_after
+from cachecost.model.analysis.layout.review import review_layout
 from cachecost.model.analysis.review import review
 from cachecost.model.analysis.switching import on_model
 from cachecost.ui.views import before_after as words
@@ -178,3 +179,13 @@ def test_a_change_that_is_held_back_for_the_others_sake_is_explained():
     link = f"?model=claude-opus-5&priced_on={DAY}&prefix_tokens=50k&ttl=1h&calls_per_task=1"
     link += "&workload1.name=busy&workload1.tasks_per_day=96&workload2.name=rare&workload2.tasks_per_day=4"
     assert "would be cheaper for “rare” alone, but the others would lose more" in said("advise", link)
+
+
+@pytest.mark.parametrize(("busy", "is_edited"), [(96, False), (100_000, True)])
+def test_a_layout_is_not_edited_at_the_neighbours_cost(busy, is_edited):
+    # Beside 96 calls a day, four on 5m instead of 1h would leave a sixth more cold. Beside 100,000 nothing is cold.
+    quiet, other = (scenario(tasks_per_day=tasks, ttl="1h", prefix_tokens=50_000) for tasks in (4, busy))
+    quiet = quiet.with_blocks([*quiet.prompt, Block(tokens=2000 if is_edited else 1, varies="task", breakpoint="on")])
+    workloads = linked([Workload(quiet, "quiet"), Workload(other, "busy")])
+    found = review_layout(workloads[0].scenario, CATALOG["claude-opus-5"])
+    assert (found.edit is not None, found.best is not found.current) == (is_edited, is_edited)

@@ -14,6 +14,7 @@ from ...scenario.blocks import AT_SCENARIO_TTL, Block, Layout, as_rendered, head
 from ...scenario.inputs import InputError
 from ...scenario.scenario import Scenario
 from ..margins import saves_enough, task_cost
+from ..neighbours import shared_bill
 from ..switching import on_ttl
 
 
@@ -42,7 +43,10 @@ class PricedEdit(NamedTuple):
 
 
 def best_edit(current: Estimate) -> PricedEdit | None:
-    """None if no edit saves enough to matter. Of two that save the same, the one that moves less text wins."""
+    """None if no edit saves enough to matter, without costing the workloads that share the prefix more than that.
+
+    Of two that save the same, the one that moves less text wins.
+    """
 
     def rank(each: PricedEdit) -> tuple[float, int]:
         return task_cost(each.result), each.edit.block.tokens if each.edit.block else 0
@@ -51,8 +55,11 @@ def best_edit(current: Estimate) -> PricedEdit | None:
     for edit in _edits(current.plan.scenario, current.plan.model):
         with suppress(InputError):  # the API would refuse it
             priced.append(PricedEdit(edit, estimate_on(edit.scenario, current.plan.model)))
-    best = min(priced, key=rank, default=None)
-    return best if best and saves_enough(best.result, current) else None
+    saving = sorted((each for each in priced if saves_enough(each.result, current)), key=rank)
+    if not saving:
+        return None
+    before = shared_bill(current)
+    return next((each for each in saving if shared_bill(each.result) <= before), None)
 
 
 def _edits(scenario: Scenario, model: Model) -> Iterator[Edit]:

@@ -9,6 +9,7 @@ from ...result import Estimate
 from ...scenario.blocks import MOST_COPIES, Block, Layout
 from ...scenario.scenario import Scenario
 from ..margins import saves_enough
+from ..neighbours import shared_bill
 from ..sweep import crossing
 from .best import best_layout
 from .edits import Edit, Kind, PricedEdit, best_edit, marked_in, with_marker
@@ -75,7 +76,8 @@ def _rearranged(current: Estimate) -> _Remedy:
 
 def _better_of(simpler: Estimate, scenario: Scenario) -> Estimate:
     searched = best_layout(scenario, simpler.plan.model)
-    return searched if saves_enough(searched, simpler) else simpler
+    is_better = saves_enough(searched, simpler) and shared_bill(searched) <= shared_bill(simpler)
+    return searched if is_better else simpler
 
 
 def _steadied_tools(current: Estimate) -> _Remedy | None:
