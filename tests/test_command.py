@@ -160,3 +160,15 @@ def test_blocks_of_one_name_are_told_apart():
     link = PLAIN.replace("prefix_tokens=6000", "block1.tokens=20&block1.varies=call&block2.tokens=9000")
     edit = command("advise", f"{link}&block2.breakpoint=on", "--json").json["edit"]
     assert edit["description"] == "Move “Block” (20 tokens) below “Block” (9,000 tokens)"
+
+
+def test_a_rise_just_past_the_limit_is_not_rounded_onto_it():
+    flags = ("--caching", "off", "--tasks-per-day", "1050.2", "--max-increase", "5%", "--json")
+    ran = command("check", PLAIN, "--baseline", f"{PLAIN}&caching=off", *flags)
+    assert "rises by 5.020%, over the limit of a 5% rise" in ran.json["verdict"]
+
+
+def test_on_the_providers_default_a_set_hit_rate_is_not_misquoted_and_the_advice_is_to_mark():
+    flags = ("--model", "gpt-6-sol", "--caching", "default", "--volatile-tokens", 900, "--hit-rate", "60%", "--json")
+    assert "The hit rate that you set does not apply" in command("estimate", PLAIN, *flags).json["verdict"]
+    assert command("advise", PLAIN, *flags).json["verdict"].startswith("Set your own breakpoints, with 30m")

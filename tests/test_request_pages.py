@@ -75,6 +75,7 @@ def test_a_pasted_prompt_becomes_the_scenario_without_its_text():
     link = str(app.button(key="use_prompt").click().run().query_params)
     assert ("Timestamp in system prompt" in link, "claude-opus-5" in link, "Secret" in link) == (True, True, False)
     assert "777" in link
+    assert "The model is its own, Claude Opus 5." in page_text(app) + str([each.value for each in app.markdown])
 
 
 def test_from_a_paste_to_a_bill_in_a_browser(browser):

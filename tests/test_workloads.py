@@ -1,3 +1,4 @@
+import csv
 import math
 
 import pytest
@@ -189,3 +190,24 @@ def test_a_layout_is_not_edited_at_the_neighbours_cost(busy, is_edited):
     workloads = linked([Workload(quiet, "quiet"), Workload(other, "busy")])
     found = review_layout(workloads[0].scenario, CATALOG["claude-opus-5"])
     assert (found.edit is not None, found.best is not found.current) == (is_edited, is_edited)
+
+
+def test_each_line_of_the_bill_names_its_workload(product_file):
+    text = said("estimate", product_file, "--details", "--period", "day")
+    assert "jobs: plain input 188,000 $5 $0.94" in text
+
+
+def test_a_range_is_two_numbers_in_a_spreadsheet(product_file, tmp_path):
+    flags = ("--workload", "apart", "--tasks-per-day", "100..400")
+    command("report", product_file, *flags, "-o", tmp_path / "bill.csv")
+    rows = {
+        row.get("Workload"): row for row in csv.DictReader((tmp_path / "bill.csv").read_text("utf-8-sig").splitlines())
+    }
+    month = command("estimate", product_file, *flags, "--json").json["per_month"]
+    assert [float(rows["Total"][end]) for end in ("Low", "High")] == approx([month["low"], month["high"]])
+    assert "the only cause of that range" in said("estimate", product_file, *flags)
+
+
+def test_a_bad_input_is_told_under_the_name_that_the_file_gives_its_workload(product_file):
+    product_file.write_text(FILE.replace("tasks_per_day: 188, ", ""))
+    assert "in “jobs”, it is required" in command("estimate", product_file).err

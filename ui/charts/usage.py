@@ -13,7 +13,7 @@ from ..document import Chart, Row, Spec
 from ..figures import money, percent, span
 from .base import DURATION_AXIS, colours, finish, label, money_axis, rows_of
 
-_KINDS = {"Read": palette.READ, "Written": palette.WRITE, "Fresh": palette.FRESH, "Output": palette.OUTPUT}
+_KINDS = {"Read": palette.READ, "Written": palette.WRITE, "Plain input": palette.FRESH, "Output": palette.OUTPUT}
 _OUTCOMES = {"Hit": palette.READ, "Missed": palette.WRITE}
 _MARGIN = 0.06  # of a slot, on each side of its bar
 

@@ -54,7 +54,9 @@ def recommendation(advice: Advice, period: Period, holds: float | None = None) -
     chosen, current, period = advice.recommended, advice.current, comparable_period(advice.current.scenario, period)
     details, is_neutral = [], False
     if chosen is not current:
-        headline = f"Switch to {describe(chosen)}: it saves {per(advice.saving(chosen, period), period)}."
+        headline = (
+            f"{_switch(chosen, current)} {describe(chosen)}: it saves {per(advice.saving(chosen, period), period)}."
+        )
         details.append(how_to(chosen, current))
     elif not current.result.caches_anything and current.base != "off":
         headline, is_neutral = "No change of setting helps while nothing is cached.", True
@@ -75,6 +77,13 @@ def recommendation(advice: Advice, period: Period, holds: float | None = None) -
     if holds is not None:
         details.append(how_often(holds))
     return Verdict(headline, " ".join(filter(None, details)), label=LABEL, is_neutral=is_neutral)
+
+
+def _switch(chosen: Option, current: Option) -> str:
+    """Without markers of one's own, the step is to send some: the lifetime may well stay the same."""
+    if chosen.base in ("off", "default"):
+        return "Switch to"
+    return {"off": "Turn caching on, with", "default": "Set your own breakpoints, with"}.get(current.base, "Switch to")
 
 
 def edit_first(edit: PricedEdit, advice: Advice, period: Period) -> Verdict:

@@ -62,7 +62,7 @@ def advice(found: Audit) -> str:
 def fixes(found: Audit) -> Table:
     rows = [[remedy(fix), CAUSES[fix.cause][0], money(fix.saving)] for fix in found.fixes]
     if len(rows) > 1:
-        rows.append(["All together", "", money(found.avoidable)])
+        rows.append(["All together", "Not their sum: they interact", money(found.avoidable)])
     return Table("What to change", ["What to change", "Cause", "Saves"], in_one_format(rows), 0 if rows else None)
 
 

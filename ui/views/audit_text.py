@@ -72,7 +72,7 @@ def tokens(found: Audit) -> Table:
     kinds = [
         ("Read", counts.read, dollars.read),
         ("Written", counts.write, dollars.write),
-        ("Fresh input", counts.input, dollars.fresh),
+        ("Plain input", counts.input, dollars.fresh),
         ("Output", counts.output, dollars.output),
     ]
     tints = [palette.READ, palette.WRITE, palette.FRESH, palette.OUTPUT]

@@ -6,7 +6,7 @@ from ...model import Line, Period, Product
 from .. import palette
 from ..figures import amount, in_one_format, money, percent, price
 from ..table import Table
-from .phrases import is_off
+from .phrases import is_off, shortened
 
 _KINDS = {
     "read": "Read from the cache",
@@ -42,16 +42,21 @@ def bills(product: Product, period: Period) -> Table:
 
 def lines(product: Product, period: Period) -> Table:
     """As on an invoice: tokens times price."""
-    bill = product.per(period).bill.merged()
-    rows = [[_label(line), amount(line.tokens), price(line.price), money(line.dollars)] for line in bill.lines]
-    rows.append(["Cached bill", "", "", money(bill.total)])
+    is_alone = len(product.results) == 1
+    labelled = [
+        (_label(line) if is_alone else f"{shortened(workload.name, 24)}: {_label(line).lower()}", line)
+        for workload, (result, tasks) in zip(product.workloads, product.tasks_per(period), strict=True)
+        for line in result.per_task.times(tasks).bill.merged().lines
+    ]
+    rows = [[label, amount(line.tokens), price(line.price), money(line.dollars)] for label, line in labelled]
+    rows.append(["Cached bill", "", "", money(product.cost(period))])
     columns = ["Line", f"Tokens per {period}", "$ per million", f"$ per {period}"]
     return Table(
         "The bill, line by line",
         columns,
         in_one_format(rows),
-        len(bill.lines),
-        [palette.KINDS[line.kind] for line in bill.lines],
+        len(labelled),
+        [palette.KINDS[line.kind] for _, line in labelled],
     )
 
 

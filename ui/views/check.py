@@ -50,8 +50,12 @@ def _against_limits(after: Product, comparison: BeforeAfter | None, limits: list
 def _over(limit: Limit) -> str:
     if limit.kind is Kind.MONTHLY:
         return f"the bill is {money(limit.found)}, over {_limit(limit)}"
-    rise = "from nothing" if math.isinf(limit.found) else f"by {percent(limit.found)}"
+    rise = "from nothing" if math.isinf(limit.found) else f"by {_told_from_its_limit(limit)}"
     return f"the bill rises {rise}, over {_limit(limit)}"
+
+
+def _told_from_its_limit(limit: Limit) -> str:
+    return percent(limit.found) if percent(limit.found) != percent(limit.most) else f"{limit.found:.3%}"
 
 
 def _limit(limit: Limit) -> str:

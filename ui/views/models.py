@@ -15,7 +15,7 @@ from .advice import describe
 from .caveats import coming_changes, reaches_long_context
 from .phrases import joined, named, per, sentence_case, shortened
 
-KINDS = {"read": "Cache reads", "write": "Cache writes", "fresh": "Uncached input", "output": "Output"}
+KINDS = {"read": "Cache reads", "write": "Cache writes", "fresh": "Plain input", "output": "Output"}
 KINDS |= {"storage": "Storage", "pings": "Pings"}
 RATIOS = "Your own token ratios"
 

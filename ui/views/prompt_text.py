@@ -8,6 +8,7 @@ from ...model.diff.rendering import Rendered
 from ...model.diff.tokens import is_calibrated
 from ..document import Document, Facts, Note, Part, Quote, Quotes, Slot, Verdict
 from ..figures import amount, money
+from .phrases import joined
 
 RATES = {
     Rate.CALL: "with every call",
@@ -36,6 +37,19 @@ def verdict(priced: PricedPrompt) -> Verdict:
             f" Text that changes above a breakpoint makes up {money(priced.cost_of_changes, brief=True)} of the bill."
         )
     return Verdict(headline, detail, is_loss=month.saving < 0, is_neutral=month.saving >= 0)
+
+
+def taken(priced: PricedPrompt, before: Scenario) -> str:
+    """A request brings more than its text, and each of these moves the bill."""
+    after = priced.scenario
+    changes = {
+        "The prompt is now the one that you pasted.": True,
+        f"The model is its own, {priced.result.plan.model.name}.": after.model != before.model,
+        "It has no breakpoint on the history, so that is no longer cached.": has_history(after)
+        and before.cache_history
+        and not after.cache_history,
+    }
+    return joined(changes, " ")
 
 
 def suspect_cost(cost: SuspectCost) -> str:

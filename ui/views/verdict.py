@@ -60,6 +60,8 @@ def _nothing_cached(result: Estimate, paid: str) -> Verdict:
 def _reads(product: Product) -> str:
     """The hit rate is left out where it flatters, because many hits are partial."""
     is_set = all(result.plan.scenario.hit_rate is not None for result in product.results)
+    if is_set and not product.read_share and any(result.plan.scenario.hit_rate for result in product.results):
+        return "The hit rate that you set does not apply: no call repeats what an earlier one cached."
     origin, share = "As you set it" if is_set else "Forecast for this traffic", percent(product.read_share)
     if product.has_partial_hits:
         return f"{origin}: {share} of prompt tokens are read from the cache."
@@ -86,6 +88,8 @@ def worth_measuring(found: Review) -> str:
     text = "Eight times in ten the bill lies in that range."
     if money(uncertainty.swing.low, brief=True) == money(uncertainty.swing.high, brief=True):
         text = "What is uncertain here hardly moves the bill."
+    elif len(uncertainty.unknowns) == 1:  # its swing is the range itself
+        text += f" Most worth measuring: {unknown_label(uncertainty.unknowns[0], found)}, the only cause of that range."
     else:
         first = uncertainty.unknowns[0]
         text += f" Most worth measuring: {unknown_label(first, found)}, which alone moves it from {between(*uncertainty.swing)} a month."

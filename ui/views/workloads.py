@@ -10,7 +10,7 @@ from ..table import Table
 from . import advice, assumptions
 from .caveats import caveats
 from .layout_verdict import instruction
-from .phrases import between, joined, listed, named, per, sentence_case, shortened, ttl_label
+from .phrases import joined, listed, named, per, sentence_case, shortened, ttl_label
 
 
 def table(found: Review, period: Period) -> Table:
@@ -25,10 +25,10 @@ def table(found: Review, period: Period) -> Table:
         ["Total" if period in ("day", "month") else f"Mean {period}", "", money(whole.uncached), money(whole.cached)]
     )
     if spread:
-        columns.append("Likely range")
+        columns += ["Low", "High"]
         ranges = [*(spread.workload(number, period) for number in range(len(product.results))), spread.bill(period)]
         for row, (low, high) in zip(rows, ranges, strict=True):
-            row.append(between(low, high) if money(low, brief=True) != money(high, brief=True) else "")
+            row += [money(low), money(high)]
     if found.advised and found.has_steps:
         columns.append("As advised")
         advised = [*(result.cost(period) for result in found.advised.results), found.advised.cost(period)]

@@ -88,7 +88,8 @@ def _draw_answer(data: bytes) -> None:
 
 
 def _use(priced: PricedPrompt) -> None:
+    said = prompt_text.taken(priced, state.current().scenario)
     state.use(priced.scenario)
-    state.session().notice = state.Notice("The prompt is now the one that you pasted.", offers_undo=True)
+    state.session().notice = state.Notice(said, offers_undo=True)
     _close()
     st.rerun()

@@ -109,7 +109,8 @@ def _read_workloads(keys: Flat, catalog: Catalog, stand_in: Scenario, problems: 
     workloads: list[Workload] = []
     for prefix, own in list(groups.items())[:MOST_WORKLOADS]:
         found: list[InputError] = []
-        name = _name(own.pop(NAME, ""), [workload.name for workload in workloads], found)
+        given = own.pop(NAME, "")
+        name = _name(given, [workload.name for workload in workloads], found)
         has_own_prefix = any(map(is_prefix_key, own))
         try:
             shares = _TRUTH.clean(own.pop(SHARES_PREFIX, not has_own_prefix))
@@ -120,10 +121,17 @@ def _read_workloads(keys: Flat, catalog: Catalog, stand_in: Scenario, problems: 
         workloads.append(Workload(read_scenario(inherited | own, catalog, stand_in, found), name, shares))
         for problem in found:
             is_shared = problem.field in top and problem.field not in own
-            named = problem if is_shared else InputError(prefix + problem.field, problem.problem)
+            said = _within(name, problem) if name == given else problem.problem
+            named = problem if is_shared else InputError(prefix + problem.field, said)
             if all(named.args != earlier.args for earlier in problems):
                 problems.append(named)
     return linked(workloads)
+
+
+def _within(workload: str, error: InputError) -> str:
+    """A file knows its workloads by name, not by the number in their keys."""
+    subject = "it " if error.problem.startswith(("is ", "must ", "cannot ")) else ""
+    return f"in {quoted(workload)}, {subject}{error.problem}"
 
 
 def _name(given: Any, taken: list[str], problems: list[InputError]) -> str:
