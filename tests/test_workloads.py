@@ -211,3 +211,17 @@ def test_a_range_is_two_numbers_in_a_spreadsheet(product_file, tmp_path):
 def test_a_bad_input_is_told_under_the_name_that_the_file_gives_its_workload(product_file):
     product_file.write_text(FILE.replace("tasks_per_day: 188, ", ""))
     assert "in “jobs”, it is required" in command("estimate", product_file).err
+
+
+def test_only_workloads_on_one_model_are_said_to_share_a_cache():
+    link = f"?model=claude-opus-5&priced_on={DAY}&prefix_tokens=6k&calls_per_task=1&tasks_per_day=100"
+    link += "".join(f"&workload{number}.name={name}" for number, name in enumerate("abcd", 1))
+    text = said("estimate", f"{link}&workload2.model=claude-sonnet-5&workload4.model=Claude+Sonnet+5")
+    assert "a and c keep one prefix warm for one another; b and d keep one" in text
+
+
+def test_long_names_that_differ_at_their_ends_stay_apart(product_file):
+    route = "/api/v2/customer-support/escalations/"
+    product_file.write_text(FILE.replace("chat:", f"{route}draft:").replace("jobs:", f"{route}review:"))
+    rows = [line.split()[0] for line in command("estimate", product_file).out.splitlines() if line.startswith("/api")]
+    assert [row.rpartition("/")[2] for row in rows[:2]] == ["draft", "review"]

@@ -14,6 +14,7 @@ from ..views.phrases import shortened
 from .base import colours, finish, label, money_axis, names_axis, rows_of
 
 _BILLS = {"Uncached": palette.FRESH, "Cached": palette.CACHED}
+_MOST_LABELLED = 6  # more would overlap on a card, and the table beside it has them
 
 
 def workloads_chart(found: Review, period: Period) -> Chart:
@@ -27,7 +28,8 @@ def workloads_chart(found: Review, period: Period) -> Chart:
             if spread and series == "Cached":
                 rows.append(shared | {"mark": "range", "x": spread.low, "x2": spread.high})
                 end = max(end, spread.high)
-            rows += [shared | {"mark": "value", "x": end}, shared | {"mark": "room", "x": end * 1.16}]
+            if len(found.product.results) <= _MOST_LABELLED:
+                rows += [shared | {"mark": "value", "x": end}, shared | {"mark": "room", "x": end * 1.16}]
     return Chart(_spec(period, len(found.product.results)), rows, "The bill of each workload, cached and uncached.")
 
 

@@ -17,6 +17,7 @@ def verdict(review: LayoutReview, period: Period) -> Verdict:
         return _nothing_to_edit(review, period)
     now, edit, tools = review.current.cost(period), review.edit, review.unsteady_tools
     in_all, whole = now - review.best.cost(period), _best_layout(review)
+    further = edit.result.cost(period) - review.best.cost(period) if edit else in_all
     if edit:
         headline = f"{instruction(edit)}: that saves {per(now - edit.result.cost(period), period)}."
     elif tools:
@@ -27,7 +28,7 @@ def verdict(review: LayoutReview, period: Period) -> Verdict:
         f"{_TOOLS_COME_FIRST} Always send the same tools, sorted by name.": tools,
         "It takes several edits: none saves much alone.": not (edit or tools),
         _as_it_stands(review, period): True,
-        f"{whole} takes more edits, and saves {money(in_all, brief=True)} in all.": edit
+        f"{whole} takes more edits, and saves a further {money(further, brief=True)}.": edit
         and edit.result is not review.best,
     }
     is_setting = bool(edit and edit.edit.kind in (Kind.ONE_TTL, Kind.EVERY_TTL))

@@ -42,8 +42,14 @@ def sentence_case(text: str) -> str:
 
 
 def shortened(name: str, most: int = 40) -> str:
-    """A name that the user gave, cut so that the figures beside it stay in view."""
-    return name if len(name) <= most else name[: most - 1].rstrip() + "…"
+    """A name that the user gave, cut so that the figures beside it stay in view.
+
+    The cut is in the middle, since routes, paths and numbered copies differ at their ends.
+    """
+    if len(name) <= most:
+        return name
+    tail = most // 3
+    return f"{name[: most - tail - 1].rstrip()}…{name[-tail:].lstrip()}"
 
 
 def named(name: str) -> str:

@@ -15,14 +15,14 @@ from .phrases import joined, listed, named, per, sentence_case, shortened, ttl_l
 
 def table(found: Review, period: Period) -> Table:
     product, spread = found.product, found.uncertainty
-    columns = ["Workload", "Cache", "Uncached", f"$ per {period}"]
+    columns = ["Workload", "Uncached", f"$ per {period}"]
     rows: list[list[str]] = []
     for workload, result in zip(product.workloads, product.results, strict=True):
-        bill, cache = result.per(period), "off" if result.plan.scenario.caching == "off" else ttl_label(result.plan.ttl)
-        rows.append([shortened(workload.name, 28), cache, money(bill.uncached), money(bill.cached)])
+        bill = result.per(period)
+        rows.append([shortened(workload.name, 28), money(bill.uncached), money(bill.cached)])
     whole = product.per(period)
     rows.append(
-        ["Total" if period in ("day", "month") else f"Mean {period}", "", money(whole.uncached), money(whole.cached)]
+        ["Total" if period in ("day", "month") else f"Mean {period}", money(whole.uncached), money(whole.cached)]
     )
     if spread:
         columns += ["Low", "High"]
@@ -91,16 +91,9 @@ def facts(found: Review) -> list[tuple[str, str]]:
         (shortened(workload.name, 16), _in_brief(result))
         for workload, result in zip(product.workloads, product.results, strict=True)
     ]
-    sharing = [
-        workload.name
-        for workload, result in zip(product.workloads, product.results, strict=True)
-        if result.plan.traffic.neighbours
-    ]
-    if sharing:
-        names = listed([shortened(name, 16) for name in sharing])
-        rows.append(
-            ("Shared", f"{names} keep one prefix warm for one another; their daily windows are taken to open together")
-        )
+    if groups := _sharing(found):
+        said = "; ".join(f"{listed(names)} keep one prefix warm for one another" for names in groups)
+        rows.append(("Shared", f"{said}; their daily windows are taken to open together"))
     prices = dict.fromkeys(
         assumptions.price_source(result.plan.model, result.plan.scenario) for result in product.results
     )
@@ -109,11 +102,23 @@ def facts(found: Review) -> list[tuple[str, str]]:
     return [*rows, ("Caveats", notes)] if notes else rows
 
 
+def _sharing(found: Review) -> list[list[str]]:
+    """The names on each cache that several workloads reach."""
+    groups: dict[object, list[str]] = {}
+    for workload, result in zip(found.product.workloads, found.product.results, strict=True):
+        plan = result.plan
+        if plan.traffic.neighbours:
+            cache = plan.model.id, plan.scenario.regional, plan.scenario.prefixes
+            groups.setdefault(cache, []).append(shortened(workload.name, 16))
+    return [names for names in groups.values() if len(names) > 1]
+
+
 def _in_brief(result: Estimate) -> str:
     plan, s = result.plan, result.plan.scenario
+    cache = "caching off" if s.caching == "off" else f"{ttl_label(plan.ttl)} cache"
     arrival = "in bursts" if s.burst_every else f"over {amount(s.active_hours)} hours"
     parts = {
-        plan.model.name: True,
+        f"{plan.model.name}, {cache}": True,
         "batch prices": s.batch,
         "regional prices": s.regional,
         f"{counted(s.tasks_per_day, 'task')} a day {arrival}, of {counted(s.calls_per_task, 'call')}": True,
