@@ -1,7 +1,7 @@
 """A scenario on one model, as the four things that the engine takes: a prompt, traffic, a strategy and a tariff."""
 
 import math
-from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from .cache.breakpoints import Mark, Placement, place_breakpoints
@@ -45,10 +45,16 @@ class Plan(NamedTuple):
 def resolved(scenario: Scenario, catalog: Catalog) -> tuple[Scenario, Model]:
     """Under its model's catalog id. An id such as `eu.anthropic.…` also asks for regional prices."""
     model = catalog[scenario.model]
-    if scenario.model == model.id:
+    if scenario.model == model.id and all(other.model == model.id for other in scenario.beside):
         return scenario, model
-    _, is_regional = catalog.identify(scenario.model) or (model, False)
-    return scenario.replace(model=model.id, regional=scenario.regional or is_regional), model
+    return _under_id(scenario, catalog).beside_others(_under_id(other, catalog) for other in scenario.beside), model
+
+
+def _under_id(scenario: Scenario, catalog: Catalog) -> Scenario:
+    found = catalog.identify(scenario.model)
+    if not found or found.model.id == scenario.model:
+        return scenario
+    return scenario.replace(model=found.model.id, regional=scenario.regional or found.is_regional)
 
 
 def make_plan(scenario: Scenario, model: Model) -> Plan:
@@ -148,18 +154,23 @@ def _traffic(scenario: Scenario, model: Model) -> Traffic:
 
 def _neighbours(scenario: Scenario, model: Model) -> tuple[Neighbour, ...]:
     """The other workloads whose calls reach the same cache."""
-    found = []
-    for other in scenario.beside:
-        if (other.model, other.regional, other.prefixes) != (scenario.model, scenario.regional, scenario.prefixes):
-            continue
-        with suppress(InputError):  # it is refused when it is priced itself
-            plan = make_plan(other, model)
-            stable = [point for point in plan.prompt.breakpoints if point.variation == STABLE]
-            if stable and plan.ttl.stored == model.ttl(scenario.ttl).stored:
-                lifetime, pinged = stable[-1].lifetime, pinged_seconds(plan.prompt, plan.strategy)
-                lifetime = lifetime._replace(seconds=lifetime.seconds + pinged)
-                found.append(Neighbour(plan.traffic, lifetime, tuple(point.tokens for point in stable)))
-    return tuple(found)
+    cache, is_stored = (scenario.model, scenario.regional, scenario.prefixes), model.ttl(scenario.ttl).stored
+    others = (other for other in scenario.beside if (other.model, other.regional, other.prefixes) == cache)
+    return tuple(found for other in others if (found := _as_neighbour(other, model, is_stored)))
+
+
+@lru_cache(maxsize=256)
+def _as_neighbour(scenario: Scenario, model: Model, is_stored: bool) -> Neighbour | None:
+    try:
+        plan = make_plan(scenario, model)
+    except InputError:  # it is refused when it is priced itself
+        return None
+    stable = [point for point in plan.prompt.breakpoints if point.variation == STABLE]
+    if not stable or plan.ttl.stored != is_stored:
+        return None
+    lifetime, pinged = stable[-1].lifetime, pinged_seconds(plan.prompt, plan.strategy)
+    reaches = tuple(point.tokens for point in stable)
+    return Neighbour(plan.traffic, lifetime._replace(seconds=lifetime.seconds + pinged), reaches)
 
 
 def _check_offered(scenario: Scenario, model: Model, ttl: Ttl) -> None:

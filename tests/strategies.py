@@ -68,7 +68,10 @@ with_blocks = st.builds(
 _any_prompt = with_ranges | with_blocks
 _names = st.text(min_size=1, max_size=8).map(str.strip).filter(bool)
 _named = st.lists(
-    st.builds(Workload, _any_prompt, _names, st.booleans()), min_size=1, max_size=3, unique_by=lambda each: each.name
+    st.builds(Workload, _any_prompt, _names, st.booleans(), st.just(())),
+    min_size=1,
+    max_size=3,
+    unique_by=lambda each: each.name,
 )
 workloads = (_any_prompt.map(lambda scenario: [Workload(scenario)]) | _named).map(linked)
 workspaces = st.builds(Workspace, workloads, inputs_of(View), st.just(()) | workloads, st.just(0), st.none())

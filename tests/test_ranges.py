@@ -1,10 +1,11 @@
+import numpy as np
 import pytest
 from pytest import approx
 
 from cachecost.model import Block, InputError
 from cachecost.model.analysis.review import Depth
 from cachecost.ui.views import calculator, verdict
-from cachecost.ui.workspace import Workspace
+from cachecost.ui.workspace import Workspace, query_of, read_flat
 from tests.browser import ROOT
 from tests.helpers import AGENT, CATALOG, DAY, command, scenario
 
@@ -107,3 +108,16 @@ def test_two_blocks_with_one_name_and_range_vary_apart():
 
     # Two million sums of two such lognormals have deciles of 3,120 and 16,000 tokens. As one they would have 2k and 18k.
     assert spread("Block", "Block") == spread("One", "Two") == approx((3120 * 5e-6, 16_000 * 5e-6), rel=0.03)
+
+
+def test_a_top_level_range_is_one_unknown_and_the_same_range_typed_twice_is_two():
+    start = f"?model=claude-opus-5&priced_on={DAY}&prefix_tokens=6k&calls_per_task=1&hit_rate=1&workload1.name=a"
+    shared = f"{start}&tasks_per_day=500..2k&workload2.name=b&workload3.name=c&workload3.tasks_per_day=0"
+    apart = f"{start}&workload1.tasks_per_day=500..2k&workload2.name=b&workload2.tasks_per_day=500..2k"
+    rng = np.random.default_rng(0)
+    two_draws = 3 * rng.lognormal(0, np.log(2) / 1.28155, (2, 200_000)).sum(axis=0)
+    for link, expected in ((shared, (3, 12)), (apart, np.quantile(two_draws, [0.1, 0.9]))):
+        rewritten = read_flat(query_of(link), CATALOG, scenario())[0].link("")
+        for each in (link, rewritten):
+            day = command("estimate", each, "--json").json["per_day"]
+            assert (day["low"], day["high"]) == approx(expected, rel=0.03)

@@ -225,3 +225,9 @@ def test_long_names_that_differ_at_their_ends_stay_apart(product_file):
     product_file.write_text(FILE.replace("chat:", f"{route}draft:").replace("jobs:", f"{route}review:"))
     rows = [line.split()[0] for line in command("estimate", product_file).out.splitlines() if line.startswith("/api")]
     assert [row.rpartition("/")[2] for row in rows[:2]] == ["draft", "review"]
+
+
+def test_workloads_that_spell_their_model_differently_still_share_its_cache():
+    halves = [scenario(model=name, tasks_per_day=144) for name in ("anthropic/claude-opus-5", "Claude Opus 5")]
+    product = estimate_product(linked(Workload(half, half.model) for half in halves), CATALOG)
+    assert product.hit_rate == approx(ONE_AN_EXPIRY)

@@ -124,7 +124,7 @@ class RateLimit(_Facts, kw_only=True):
     note: str = ""
 
 
-class Model(_Facts, kw_only=True):
+class Model(_Facts, kw_only=True, eq=False):  # each is its own, so that it can be a cache's key
     id: str
     name: str
     provider: str  # who sends the invoice

@@ -12,6 +12,14 @@ class Workload(NamedTuple):
     scenario: Scenario
     name: str = ""
     shares_prefix: bool = True  # with every other workload that does
+    shared_ranges: tuple[
+        tuple[str, str], ...
+    ] = ()  # the product's own, as text: each is one unknown for all that use it
+
+    def shares_range(self, name: str) -> bool:
+        if name == "prefix_tokens":
+            return self.shares_prefix
+        return (name, self.scenario.given(name)) in self.shared_ranges
 
 
 Workloads = tuple[Workload, ...]

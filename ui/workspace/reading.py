@@ -118,7 +118,11 @@ def _read_workloads(keys: Flat, catalog: Catalog, stand_in: Scenario, problems: 
             shares = not has_own_prefix
             found.append(error)
         inherited = {key: value for key, value in top.items() if not (has_own_prefix and is_prefix_key(key))}
-        workloads.append(Workload(read_scenario(inherited | own, catalog, stand_in, found), name, shares))
+        scenario = read_scenario(inherited | own, catalog, stand_in, found)
+        ranges = tuple(
+            (key, scenario.given(key)) for key, _ in scenario.ranges if key not in own and key != "prefix_tokens"
+        )
+        workloads.append(Workload(scenario, name, shares, ranges))
         for problem in found:
             is_shared = problem.field in top and problem.field not in own
             said = _within(name, problem) if name == given else problem.problem

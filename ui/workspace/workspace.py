@@ -90,7 +90,7 @@ class Workspace(NamedTuple):
         sharing = [each.scenario for each in workloads if each.shares_prefix and not each.scenario.blocks]
         if shares and sharing and not scenario.blocks:
             scenario = scenario.replace(prefix_tokens=sharing[0].given("prefix_tokens"))
-        workloads[self.selected] = Workload(scenario, workloads[self.selected].name, shares)
+        workloads[self.selected] = workloads[self.selected]._replace(scenario=scenario, shares_prefix=shares)
         return self._replace(workloads=linked(workloads))
 
     def flat(self) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Workloads as flat keys. What they all have in common is written once."""
 
-from ...model.scenario.scenario import SHORT_PROMPT
+from ...model.scenario.scenario import SHORT_PROMPT, Scenario
 from ...model.scenario.workloads import Workloads
 from .keys import NAME, SHARES_PREFIX, is_prefix_key, under
 
@@ -14,8 +14,12 @@ def write_workloads(workloads: Workloads) -> dict[str, str]:
         key: value
         for key, value in texts[0].items()
         if all(text.get(key) == value for text in texts)
+        and key not in dict(workloads[0].scenario.ranges)  # at the top level it would be one unknown for all
         and not is_prefix_key(key)
         and not (has_blocks and key in SHORT_PROMPT)
+    }
+    flat |= {
+        name: text for workload in workloads for name, text in workload.shared_ranges if workload.shares_range(name)
     }
     # The usual way to share a prefix is to take it from the top level. Any other sharing is spelled out.
     sizes = [
@@ -25,7 +29,9 @@ def write_workloads(workloads: Workloads) -> dict[str, str]:
         flat["prefix_tokens"] = sizes[0]
     top = dict(flat)
     for number, (workload, text) in enumerate(zip(workloads, texts, strict=True), 1):
-        own = {key: value for key, value in text.items() if key not in top}
+        own = {key: value for key, value in text.items() if top.get(key) != value}
+        for name in sorted(top.keys() - text.keys()):  # it has the default where the others share a range
+            own[name] = Scenario.fields()[name].write(getattr(workload.scenario, name)) or "null"
         if not workload.shares_prefix and "prefix_tokens" in top:
             own["prefix_tokens"] = text["prefix_tokens"]
         elif workload.shares_prefix and "prefix_tokens" not in top:

@@ -20,7 +20,7 @@ class Place(NamedTuple):
 
 
 class Unknown(NamedTuple):
-    """The same range on the same input moves as one in every workload that has it."""
+    """One quantity, which may stand in several workloads: a guess of the catalog, or a range that they share."""
 
     name: str  # of a scenario's or a block's input, or ESTIMATED_TOKENS
     range: Range
@@ -28,13 +28,15 @@ class Unknown(NamedTuple):
     is_guess: bool  # the catalog's, and not the user's
     places: tuple[Place, ...] = ()
     namesakes: int = 0  # earlier blocks of its prompt with the same name, from which it varies apart
+    owner: int | None = None  # the workload, if it is that one's alone
 
 
 def find_unknowns(product: Product) -> list[Unknown]:
     places: dict[Unknown, list[Place]] = {}
-    for number, result in enumerate(product.results):
+    for number, (workload, result) in enumerate(zip(product.workloads, product.results, strict=True)):
         for unknown, block in _unknowns_in(result.plan):
-            places.setdefault(unknown, []).append(Place(number, block))
+            is_shared = unknown.is_guess or workload.shares_range(unknown.name if block is None else "prefix_tokens")
+            places.setdefault(unknown._replace(owner=None if is_shared else number), []).append(Place(number, block))
     return [unknown._replace(places=tuple(where)) for unknown, where in places.items()]
 
 
