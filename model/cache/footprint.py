@@ -12,7 +12,7 @@ import numpy as np
 from ..scenario.units import DAY
 from .arrivals import Exposure, alone_by_stretch, corners
 from .day import Day
-from .samples import TICK, Floats, Sample, chance_of_a_pause, sample_calls, sample_lengths
+from .samples import TICK, Floats, Sample, chance_of_a_pause, sample_calls, sample_lengths, started_by
 from .traffic import Cold, Neighbour, Task, Traffic
 
 _CALLS_ALONE, _CALLS_IN_GROUPS, _FEWEST_TASKS = 2**12, 2**14, 16
@@ -51,17 +51,10 @@ def _over_the_day(task: Task, fan_out: int, seconds: float, day: Day, neighbours
     marks = corners(day, seconds).union(*(corners(each.traffic.day, each.cover) for each in neighbours))
     times = np.unique([*marks, *ramp, *(day.window + ramp) % DAY])
 
-    def started_by(moments: Floats) -> Floats:
-        days = np.floor(moments / DAY)
-        started: Floats = days + np.interp(
-            moments - days * DAY, np.linspace(0, day.window, len(day.profile)), day.profile
-        )
-        return started
-
-    before_edges = started_by(times[:, None] - found.edges)
+    before_edges = started_by(day, times[:, None] - found.edges)
     covering = (-np.diff(before_edges, axis=1) * found.warm).sum(axis=1)
     arriving = np.diff(before_edges[:, 1:] + before_edges[:, :-1], axis=0) / 2
-    exposure = Exposure(times.tolist(), np.maximum(0, covering).tolist(), np.diff(started_by(times)).tolist())
+    exposure = Exposure(times.tolist(), np.maximum(0, covering).tolist(), np.diff(started_by(day, times)).tolist())
     return _OverTheDay(exposure, (arriving * found.cold_calls).sum(axis=1), (arriving * found.restarts).sum(axis=1))
 
 

@@ -11,12 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ..scenario.units import DAY
-from .samples import TICK, Floats, Indexes, even_draws
+from .samples import TICK, Floats, Indexes, even_draws, started_by
 from .tenants import ONE_TENANT, strata
 from .timeline import Instants, group_budget, lay_out
 from .traffic import Cold, Neighbour, Traffic
+from .warmth import Method, method_for
 
 _FEWEST_DAYS, _BINS = 16, 96
+_SLIGHT = 1e-6  # of the likeliest cold start: on busy traffic, nearly every spell is below that
+_LENGTH_STEP = 1.1
 _GAUSS = (0.5 - 12**-0.5, 0.5 + 12**-0.5)  # the mean of a cubic over (0, 1) is its mean at these two points
 
 
@@ -27,6 +30,9 @@ class _Spells(NamedTuple):
     time: Floats
     open_before: Indexes  # how many spells are under way just before it
     shares: Floats  # a row for each field of `Cold`: what is cold if the spell that begins here is alone
+    days_left: Floats  # whole days of the timeline after its own
+    by_clock: Indexes  # the order of the moments by time of day
+    clock: Floats  # those times of day, in that order
 
 
 class _Sampled(NamedTuple):
@@ -48,10 +54,14 @@ def cold_by_overlap(traffic: Traffic, seconds: float) -> Cold:
 
 def left_cold(traffic: Traffic, seconds: float, neighbours: tuple[Neighbour, ...]) -> Cold:
     """The share of a workload's cold calls that these neighbours do not warm."""
+    if traffic.task.spread:  # the share hardly moves with the mean length, so nearby ones use one timeline
+        calls = 1 + _LENGTH_STEP ** round(math.log(traffic.task.calls - 1, _LENGTH_STEP))
+        traffic = traffic._replace(task=traffic.task._replace(calls=calls))
     spells, same_copy = _sample(traffic, seconds)
-    cold = spells.shares * _alone(same_copy, spells.open_before)
-    matters = cold[-1] > 0
-    cold, times = cold[:, matters], spells.time[matters]
+    alone = _alone(same_copy, spells.open_before)
+    weight = spells.shares[-1] * alone
+    matters = np.flatnonzero(weight > weight.max() * _SLIGHT)
+    cold, times = spells.shares[:, matters] * alone[matters], spells.time[matters]
     chances = [_idle_chances(each, times) for each in neighbours if each.traffic.groups_per_day]
     # Of workloads that start at one instant, each is as likely to go first. `ahead` is how many have gone.
     idle = sum(math.prod(before + ahead * (after - before) for before, after in chances) for ahead in _GAUSS) / 2
@@ -61,21 +71,30 @@ def left_cold(traffic: Traffic, seconds: float, neighbours: tuple[Neighbour, ...
 
 def _idle_chances(neighbour: Neighbour, times: Floats) -> tuple[Floats, Floats]:
     """That it has the entry cold at these times of any day: before and after its own calls of that instant."""
+    traffic = neighbour.traffic
+    if method_for(traffic, neighbour.lifetime) is Method.FORMULA:
+        covering = started_by(traffic.day, times) - started_by(traffic.day, times - neighbour.cover)
+        chance: Floats = np.exp(-covering * traffic.groups_per_day / traffic.copies)
+        return chance, chance
+    clock, idle = _idle_by_clock(neighbour)
+    before, after = idle[np.searchsorted(clock, np.array([times - TICK, times + TICK]) % DAY)]
+    return before, after
+
+
+@lru_cache(maxsize=32)
+def _idle_by_clock(neighbour: Neighbour) -> tuple[Floats, Floats]:
+    """The times of day at which its chance of being idle changes, and that chance from midnight and from each."""
     spells, same_copy = _sample(neighbour.traffic._replace(tenants=ONE_TENANT), neighbour.lifetime.seconds)
     idle = _alone(min(1, same_copy), spells.open_before)
     steps = (np.roll(idle, -1) - idle) / spells.days
-    day, time = np.divmod(spells.time, DAY)
-    order = np.argsort(time)
-    at_midnight = idle[0] + (steps * (spells.days - 1 - day)).sum()
-    passed = np.searchsorted(time[order], np.array([times - TICK, times + TICK]) % DAY)
-    before, after = np.clip(at_midnight + np.append(0, np.cumsum(steps[order]))[passed], 0, 1)
-    return before, after
+    at_midnight = idle[0] + (steps * spells.days_left).sum()
+    return spells.clock, np.clip(at_midnight + np.append(0, np.cumsum(steps[spells.by_clock])), 0, 1)
 
 
 def _alone(same_copy: float, others: Indexes) -> Floats:
     """A copy that is busier than the whole timeline has no more cold starts, and shares them among more tasks."""
-    alone: Floats = max(0.0, 1 - same_copy) ** others / max(1, same_copy)
-    return alone
+    by_count: Floats = max(0.0, 1 - same_copy) ** np.arange(others.max() + 1) / max(1, same_copy)
+    return by_count[others]
 
 
 def _sample(traffic: Traffic, seconds: float) -> _Sampled:
@@ -109,7 +128,10 @@ def _spells(traffic: Traffic, daily: float, seconds: float) -> _Spells:
     step = np.where(order < count, 1, -1)
     open_at_start = int(laps[count:].sum() - laps[:count].sum())
     shares = np.hstack([shares[:, begins], np.zeros((3, count))])
-    return _Spells(days, moments[order], np.maximum(0, open_at_start + np.cumsum(step) - step), shares[:, order])
+    open_before = np.maximum(0, open_at_start + np.cumsum(step) - step)
+    day, clock = np.divmod(moments[order], DAY)
+    by_clock = np.argsort(clock)
+    return _Spells(days, moments[order], open_before, shares[:, order], days - 1 - day, by_clock, clock[by_clock])
 
 
 def _with_unseen(

@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..scenario.units import DAY
+from .day import Day
 from .lengths import task_lengths
 from .traffic import Task
 
@@ -33,6 +35,13 @@ def even_draws(count: int, purpose: str) -> Floats:
     """Evenly spaced over (0, 1) and shuffled, which leaves far less noise than independent draws."""
     draws: Floats = (np.random.default_rng(list(purpose.encode())).permutation(count) + 0.5) / count
     return draws
+
+
+def started_by(day: Day, moments: Floats) -> Floats:
+    """`Day.started_by`, for many moments."""
+    days = np.floor(moments / DAY)
+    started: Floats = days + np.interp(moments - days * DAY, np.linspace(0, day.window, len(day.profile)), day.profile)
+    return started
 
 
 def sample_lengths(task: Task, count: int) -> Indexes:
