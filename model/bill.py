@@ -34,17 +34,21 @@ class Kinds(NamedTuple):
     pings: float = 0
 
 
-class Bill(msgspec.Struct, frozen=True):
+class Bill(msgspec.Struct, frozen=True, gc=False):
     lines: tuple[Line, ...] = ()
 
     @classmethod
     def of(cls, usage: Usage[float], rates: Rates[float], rented_for: float | None = None) -> "Bill":
-        lines = [Line("read", usage.read, rates.read)]
+        lines = [Line("read", usage.read, rates.read)] if usage.read else []
         for ttl, tokens in usage.write.items():
             lines.append(Line("write", tokens, rates.write[ttl], ttl))
             if rented_for:
                 lines.append(Line("storage", tokens * rented_for / HOUR, rates.storage_per_hour))
-        return cls((*lines, Line("fresh", usage.fresh, rates.input), Line("output", usage.output, rates.output)))
+        if usage.fresh:
+            lines.append(Line("fresh", usage.fresh, rates.input))
+        if usage.output:
+            lines.append(Line("output", usage.output, rates.output))
+        return cls(tuple(lines))
 
     @classmethod
     def sum(cls, bills: Iterable["Bill"]) -> "Bill":

@@ -6,6 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from ..catalog.schema import Model
 from ..estimate import estimate_on
@@ -85,7 +86,7 @@ class Fitter(NamedTuple):
         calls = self.reuse.calls.take(rows)
         model, time = calls.models[calls.model[0]], calls.columns.time
         whole_bill = float(calls.billed.sum())
-        billed = float(calls.rates.cost(calls.usage._replace(output=calls.columns.output * 0)).sum())
+        billed = float(calls.rates.cost(replace(calls.usage, output=calls.columns.output * 0)).sum())
         if not billed:
             return None
         try:

@@ -10,6 +10,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from .lengths import Lengths, task_lengths
 from .prompt import Limits, Prompt
 from .traffic import Task
@@ -22,7 +24,7 @@ class Role(Enum):
     RESUMING = auto()  # the extra call that follows at once, with the summary as its history
 
 
-class Slice(NamedTuple):
+class Slice(Struct, frozen=True):
     """Tokens between two breakpoints, which are read if that breakpoint hits and written otherwise."""
 
     tokens: float
@@ -30,7 +32,7 @@ class Slice(NamedTuple):
     breakpoint: int | None  # its place among the hits; None for new text, which is always written
 
 
-class Calls(NamedTuple):
+class Calls(Struct, frozen=True):
     """Calls that follow the same rules, described by their mean."""
 
     role: Role
@@ -134,10 +136,10 @@ def calls_from(prompt: Prompt, each: Pass, start: int, runs: Lengths, ahead: flo
             ends.append(Slice(min(span(top - growth), readable), prompt.moving.ttl, len(ends)))
         ends.append(Slice(span(top), prompt.moving.ttl, None))
     slices, cached = [], 0.0
-    for end, ttl, source in ends:
-        if end > cached:
-            slices.append(Slice(end - cached, ttl, source))
-            cached = end
+    for end in ends:  # each counted from the top of the prompt
+        if end.tokens > cached:
+            slices.append(Slice(end.tokens - cached, end.ttl, end.breakpoint))
+            cached = end.tokens
     role = _role(each, start)
     output = prompt.summary if role is Role.SUMMARISING else prompt.output
     return Calls(role, number, length, output, tuple(slices), range(start, start + max(runs)[0]), each.follows_summary)

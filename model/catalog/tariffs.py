@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
+from msgspec import Struct
+
 from ..scenario.inputs import InputError
 from ..scenario.scenario import Scenario
 from .schema import DatedPrices, ListPrices, Mode, Model
@@ -13,7 +15,7 @@ _WEEKDAYS_A_MONTH = 30 * 5 / 7
 Amount = TypeVar("Amount", bound=Any)  # a float, or an array with one entry for each call in a log
 
 
-class Usage(NamedTuple, Generic[Amount]):
+class Usage(Struct, Generic[Amount], frozen=True):
     """Tokens by how they are billed. Writes are split by TTL."""
 
     read: Amount

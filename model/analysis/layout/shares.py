@@ -3,6 +3,8 @@
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ...bill import Bill
 from ...cache.calls import Calls
 from ...cache.hits import hits_at
@@ -63,9 +65,9 @@ def shares(result: Estimate) -> list[Share]:
 def _between(calls: Calls, start: float, stop: float) -> Calls:
     slices, position = [], 0.0
     for part in calls.slices:
-        slices.append(part._replace(tokens=max(0, min(stop, position + part.tokens) - max(start, position))))
+        slices.append(replace(part, tokens=max(0, min(stop, position + part.tokens) - max(start, position))))
         position += part.tokens
-    return calls._replace(prompt=stop - start, output=0, slices=tuple(slices))
+    return replace(calls, prompt=stop - start, output=0, slices=tuple(slices))
 
 
 def warm_read(result: Estimate) -> float:
