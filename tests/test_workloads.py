@@ -11,7 +11,7 @@ from cachecost.model.analysis.layout.review import review_layout
 from cachecost.model.analysis.review import review
 from cachecost.model.analysis.switching import on_model
 from cachecost.ui.views import before_after as words
-from cachecost.ui.workspace import Workspace
+from cachecost.ui.workspace import Workspace, read_flat
 from tests.helpers import AGENT, CATALOG, DAY, command, scenario
 from tests.strategies import scenarios
 
@@ -231,3 +231,18 @@ def test_workloads_that_spell_their_model_differently_still_share_its_cache():
     halves = [scenario(model=name, tasks_per_day=144) for name in ("anthropic/claude-opus-5", "Claude Opus 5")]
     product = estimate_product(linked(Workload(half, half.model) for half in halves), CATALOG)
     assert product.hit_rate == approx(ONE_AN_EXPIRY)
+
+
+def test_one_key_says_that_the_baseline_lacks_a_workload():
+    workspace = Workspace.of(scenario()).with_workload_added(scenario(output_tokens=9, tasks_per_day=5), "jobs")
+    grown = workspace.with_workload_added(scenario(output_tokens=7, tasks_per_day=3), "more")
+    flat = grown._replace(baseline=workspace.workloads).flat()
+    assert [key for key in flat if key.startswith("before.workload3")] == ["before.workload3.name"]
+    reopened, problems = read_flat(flat, CATALOG, scenario())
+    assert (reopened.baseline, problems) == (workspace.workloads, [])
+
+
+def test_advice_for_an_idle_workload_promises_no_dollars():
+    link = f"?model=claude-opus-5&priced_on={DAY}&calls_per_task=1&workload1.name=busy&workload1.prefix_tokens=6k"
+    link += "&workload1.tasks_per_day=200k&workload2.name=idle&workload2.prefix_tokens=6k&workload2.tasks_per_day=0"
+    assert said("advise", link).startswith("Switch “idle” to no caching: it changes nothing until there is traffic.")

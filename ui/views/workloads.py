@@ -55,11 +55,12 @@ def recommendation(found: Review, period: Period) -> Verdict:
     for number in changing:
         steps.setdefault(_step(found, number), []).append(named(found.product.workloads[number].name))
     said = [(f"{step.before_names}{listed(names)}{step.after_names}", step.how) for step, names in steps.items()]
+    effect = f"saves {per(saving, period)}" if saving else "changes nothing until there is traffic"
     if len(said) == 1:
-        headline, details = f"{said[0][0]}: it saves {per(saving, period)}.", [said[0][1]]
+        headline, details = f"{said[0][0]}: it {effect}.", [said[0][1]]
     else:
         details = [text for what, how in said for text in (f"{what}.", how)]
-        headline = f"Change {len(changing)} workloads: together that saves {per(saving, period)}."
+        headline = f"Change {len(changing)} workloads: together that {effect}."
     return Verdict(headline, " ".join(filter(None, [*details, *remarks])), label=advice.LABEL)
 
 

@@ -41,6 +41,11 @@ def is_prefix_key(key: str) -> bool:
     return key == "prefix_tokens" or bool(re.match(r"block\d+\.", key))
 
 
+def removed_workloads(differences: Flat) -> tuple[str, ...]:
+    """The prefixes of those that a baseline lacks: an empty name removes the whole workload."""
+    return tuple(prefix for prefix, own in split_numbered(differences, "workload")[1].items() if own.get(NAME) == "")
+
+
 def with_flat_workloads(flat: Flat, problems: list[InputError]) -> Flat:
     """A file's `workloads:` mapping as the keys that a link has."""
     flat = dict(flat)

@@ -16,6 +16,7 @@ from .keys import (
     Flat,
     is_prefix_key,
     normal_keys,
+    removed_workloads,
     split_numbered,
     under,
     with_flat_workloads,
@@ -69,7 +70,8 @@ def read_flat(
         earlier = {
             key: value for key, value in (flags | keys | before).items() if key in keys | before or _is_required(key)
         }
-        kept = {key: value for key, value in earlier.items() if before.get(key) != ""}
+        gone = removed_workloads(before)
+        kept = {key: value for key, value in earlier.items() if before.get(key) != "" and not key.startswith(gone)}
         workspace = workspace._replace(baseline=_read_workloads(kept, catalog, workspace.scenario, own))
         named = {error.args for error in problems}
         problems += [InputError(BASELINE + error.field, error.problem) for error in own if error.args not in named]

@@ -2,7 +2,7 @@
 
 from ...model.scenario.scenario import SHORT_PROMPT, Scenario
 from ...model.scenario.workloads import Workloads
-from .keys import NAME, SHARES_PREFIX, is_prefix_key, under
+from .keys import NAME, SHARES_PREFIX, is_prefix_key, removed_workloads, under
 
 
 def write_workloads(workloads: Workloads) -> dict[str, str]:
@@ -43,4 +43,8 @@ def write_workloads(workloads: Workloads) -> dict[str, str]:
 def differences(flat: dict[str, str], other: dict[str, str]) -> dict[str, str]:
     """What turns `flat` into `other`. An empty value removes a key. It is never empty, so that a baseline is seen."""
     changed = {key: other.get(key, "") for key in flat | other if flat.get(key) != other.get(key)}
+    gone = removed_workloads(changed)
+    changed = {
+        key: value for key, value in changed.items() if not key.startswith(gone) or key.partition(".")[2] == NAME
+    }
     return changed or {"model": other.get("model", "")}
