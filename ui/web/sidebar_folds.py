@@ -13,8 +13,7 @@ _CACHING = {"on": "On", "off": "Off", "default": "Provider's default"}
 
 
 def groups(form: Form, model: Model | None) -> Iterator[Control]:
-    yield form.fold("Gaps, pauses and bursts", list(_timing(form)))
-    yield form.fold("Hours, peak and spread", list(_spread(form)))
+    yield form.fold("Gaps, bursts, hours and peak", [*_timing(form), *_spread(form)])
     yield form.fold("Strategy and compaction", list(_strategy(form, model)))
     yield form.fold("Platform and prices", list(_prices(form, model)))
     entry = [Button("Add a workload", "copy_workload")] if len(form.workspace.workloads) == 1 else []
