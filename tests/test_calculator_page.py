@@ -4,6 +4,7 @@ from pytest import approx
 from cachecost.model.analysis.review import Depth
 from cachecost.ui import sliders, sources
 from cachecost.ui.charts.break_even import AXES, break_even_chart
+from cachecost.ui.views import calculator
 from cachecost.ui.web import live
 from cachecost.ui.workspace import View, Workspace
 from tests.controls import Controls, act, enter
@@ -218,3 +219,22 @@ def test_the_chart_marks_each_lifetime_at_its_own_hit_rate():
     assert (now["x"], now["y"]) == approx((11 / 12, 3.708))
     assert (advised["x"], advised["y"]) == approx((287 / 288, 2.937))
     assert advised["text"].startswith("Advised, 1h")
+
+
+@pytest.mark.parametrize("page", [None, "models"])
+def test_a_catalogs_own_words_stay_text(page, tmp_path, monkeypatch):
+    words = "**Acme** <img src=x>"
+    own = tmp_path / "own.yaml"
+    own.write_text(f"models:\n  claude-opus-5:\n    provider: '{words}'\n    name: '{words}'\n", encoding="utf-8")
+    monkeypatch.setenv("CACHECOST_CATALOG", str(own))
+    app = open_scenario(page, model="claude-opus-5")
+    assert words in page_text(app)
+    assert not any("<img" in element.proto.body for element in app.get("html"))
+    assert not any("**Acme**" in element.value for element in [*app.markdown, *app.caption])
+
+
+def test_a_prefix_too_short_to_cache_is_not_told_to_keep_its_cache():
+    short = scenario(model="claude-haiku-4-5", prefix_tokens=3000, tasks_per_day=30)
+    said = calculator.recommendation(Workspace.of(short).review(CATALOG, Depth.ADVICE), "month")
+    assert "Keep" not in said.headline
+    assert said.is_neutral

@@ -121,3 +121,15 @@ def test_a_top_level_range_is_one_unknown_and_the_same_range_typed_twice_is_two(
         for each in (link, rewritten):
             day = command("estimate", each, "--json").json["per_day"]
             assert (day["low"], day["high"]) == approx(expected, rel=0.03)
+
+
+@pytest.mark.parametrize("workload", range(4))
+def test_each_workload_has_the_range_that_it_would_have_alone(workload):
+    link = f"?model=claude-opus-5&priced_on={DAY}&prefix_tokens=6k&calls_per_task=1&hit_rate=1"
+    for number in range(1, 5):
+        link += f"&workload{number}.name=w{number}&workload{number}.tasks_per_day={10**number}..{9 * 10**number}"
+    workspace = read_flat(query_of(link), CATALOG, scenario())[0]
+    found = workspace.review(CATALOG, Depth.RANGE).uncertainty
+    lowest = 10 ** (workload + 1) * 6000 * 0.5e-6
+    assert found.workload(workload, "day") == approx((lowest, 9 * lowest), rel=0.01)
+    assert found.uncached(workload, "day") == approx((10 * lowest, 90 * lowest), rel=0.01)

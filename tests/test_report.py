@@ -126,6 +126,14 @@ def test_a_flag_moves_the_scenario_and_not_its_baseline(tmp_path):
     assert "(http://team.test/?" in text
 
 
+def test_a_price_date_moves_a_baseline_file_too(tmp_path):
+    link = Workspace.of(scenario(**AGENT)).link("http://team.test/")
+    command("report", link, "--baseline", link, "--priced-on", "2027-02-01", "-o", tmp_path / "r.md")
+    text = (tmp_path / "r.md").read_text(encoding="utf-8")
+    assert "priced_on=2027-02-01" in text
+    assert "priced_on=2027-01-02" not in text
+
+
 @pytest.mark.parametrize("title", [HOSTILE, "a\n\n# b\x00\x1b]0;c", "</text><script>alert(1)</script>"])
 def test_a_title_stays_text_in_every_export(title):
     card = ElementTree.fromstring(exported("svg", title))

@@ -1,6 +1,5 @@
 """`cachecost audit`: the bill, the leak and a fitted scenario, from real usage."""
 
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -50,7 +49,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here multiplies matrices, and its threads start slowly
     from ...model.audit.against import compare
     from ...model.audit.groups import as_workloads, who_leaks
     from ..views import audit_json, audit_text

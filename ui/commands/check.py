@@ -18,7 +18,15 @@ from ..views.scope import second_prompt, with_notes
 from ..workspace import Workspace
 from ..workspace.keys import Flat
 from .common import print_json, read_value
-from .scenario_arguments import add_scenario, address_of, checked_workspace, flags_of, read_keys, with_request
+from .scenario_arguments import (
+    add_scenario,
+    address_of,
+    baseline_flags,
+    checked_workspace,
+    flags_of,
+    read_keys,
+    with_request,
+)
 
 _DOLLARS = PRICE._replace(name="$", example="an amount such as 2,500 or $12k")
 
@@ -79,9 +87,8 @@ def run(options: Namespace) -> int:
 
 
 def _baseline(options: Namespace, flat: Flat, workspace: Workspace) -> Workloads:
-    if options.baseline:  # flags describe the change, but both sides are priced on one day
-        day = {"priced_on": options.priced_on} if options.priced_on else {}
-        keys = read_keys(options, options.baseline)
+    if options.baseline:
+        keys, day = read_keys(options, options.baseline), baseline_flags(options)
         if not options.baseline_request:
             return checked_workspace(keys, day).workloads
         return with_request(options, keys, day, options.baseline_request).workspace.workloads

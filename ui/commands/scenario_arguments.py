@@ -95,7 +95,7 @@ def read_sources(options: Namespace) -> Sources:
     flat, flags = read_keys(options, options.scenario), flags_of(options)
     found = with_request(options, flat, flags, options.request, reported=options.reported_tokens)
     if baseline := getattr(options, "baseline", None):
-        before = checked_workspace(read_keys(options, baseline), {})
+        before = checked_workspace(read_keys(options, baseline), baseline_flags(options))
         return found._replace(workspace=found.workspace._replace(baseline=before.workloads))
     return found
 
@@ -114,6 +114,11 @@ def address_of(source: str | None) -> str:
 def flags_of(options: Namespace) -> dict[str, str]:
     names = [*Scenario.fields(), *View.fields().keys() - {"reported_tokens"}]
     return {name: value for name in names if (value := getattr(options, name, None)) is not None}
+
+
+def baseline_flags(options: Namespace) -> dict[str, str]:
+    """Flags describe the change, but both sides are priced on one day."""
+    return {"priced_on": options.priced_on} if options.priced_on else {}
 
 
 def read_keys(options: Namespace, source: str | None) -> Flat:

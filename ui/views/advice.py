@@ -98,8 +98,8 @@ def edit_first(edit: PricedEdit, advice: Advice, period: Period) -> Verdict:
 
 def how_often(holds: float) -> str:
     if holds == 1:
-        return "That holds across the ranges."
-    return f"Across the ranges, that holds about {counted(min(9, round(holds * 10)), 'time')} in 10."
+        return "This advice holds across the ranges."
+    return f"Across the ranges, this advice holds about {counted(min(9, round(holds * 10)), 'time')} in 10."
 
 
 def how_to(option: Option, current: Option) -> str:

@@ -22,15 +22,14 @@ def controls(form: Form) -> Iterator[Control]:
     workspace = form.workspace
     has_room = len(workspace.workloads) < MOST_WORKLOADS
     examples = {
-        "": {"": "Start from an example…"},
+        "": {"": "Start from, or add…"},
         "Start from": {f"open:{name}": title for name, title in sources.PRESETS.items()},
     }
-    if len(workspace.workloads) == 1:
-        yield Menu(Label("example", "Example"), examples, "", "example")
-        return
     if has_room:
         examples["Add as a workload"] = {f"add:{name}": f"Add: {sources.PRESETS[name]}" for name in _SHAPES}
-    yield Menu(Label("example", "Example"), examples | {"": {"": "Start from, or add…"}}, "", "example")
+    yield Menu(Label("example", "Example"), examples, "", "example")
+    if len(workspace.workloads) == 1:
+        return
 
     selected = workspace.workloads[workspace.selected]
     names = {str(number): shortened(each.name) for number, each in enumerate(workspace.workloads)}

@@ -1,7 +1,7 @@
 """Fixed points that stand in for random draws, so that a link always gives the same range."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 from typing import NamedTuple
 
@@ -40,6 +40,16 @@ def normal_points(slopes: list[float], number: int) -> Iterator[list[float]]:
         ]
         along = 2 * sum(a * b for a, b in zip(point, mirror, strict=True)) / mirror_size if mirror_size > 1e-12 else 0
         yield [value - along * part for value, part in zip(point, mirror, strict=True)]
+
+
+def evened(values: Sequence[float], points: Sequence[Sequence[float]], slopes: list[float]) -> Iterator[float]:
+    """The values as if their points were exactly even along these slopes, which are of the values' logarithm."""
+    from statistics import NormalDist
+
+    normal, length = NormalDist(), math.hypot(*slopes)
+    rises = (sum(a * b for a, b in zip(point, slopes, strict=True)) for point in points)
+    for rank, (rise, value) in enumerate(sorted(zip(rises, values, strict=True))):
+        yield value * math.exp(length * normal.inv_cdf((rank + 0.5) / len(values)) - rise)
 
 
 def _primes() -> Iterator[int]:

@@ -1,7 +1,7 @@
 """The range of a bill whose inputs are ranges, from a fixed set of quantiles."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from ...cache.warmth import Method
@@ -11,7 +11,7 @@ from ...result import Period
 from ...scenario.inputs import InputError
 from ...scenario.ranges import NINTH_DECILE
 from ..strategy.advice import Advice, recommend_on
-from .quantiles import Spread, normal_points
+from .quantiles import Spread, evened, normal_points
 from .unknowns import Unknown, at_deviations, find_unknowns
 
 # A product of many workloads, or one on a sample timeline, gets fewer points, so that it still answers in time.
@@ -24,17 +24,28 @@ class Uncertainty(NamedTuple):
     samples: list[Product]  # equally likely
     few_samples: list[Product]  # spread anew, as every nth of the others would bunch up
     refused: float  # the share of cases that the model cannot run, and that are left out
+    points: list[list[float]]  # where the samples were taken
+    ends: list[tuple[Product, Product]]  # with each unknown alone at the ends of its range, in the points' order
 
     def bill(self, period: Period) -> Spread:
-        return Spread.of(sample.cost(period) for sample in self.samples)
+        return self._spread(lambda sample: sample.cost(period))
 
     def workload(self, number: int, period: Period) -> Spread:
-        return Spread.of(sample.results[number].cost(period) for sample in self.samples)
+        return self._spread(lambda sample: sample.results[number].cost(period))
 
     def uncached(self, number: int, period: Period) -> Spread:
         """Of one workload."""
-        results = (sample.results[number] for sample in self.samples)
-        return Spread.of(result.per_task.uncached * result.tasks_per(period) for result in results)
+
+        def cost(sample: Product) -> float:
+            result = sample.results[number]
+            return result.per_task.uncached * result.tasks_per(period)
+
+        return self._spread(cost)
+
+    def _spread(self, cost: Callable[[Product], float]) -> Spread:
+        """The points are even for the total. One workload's bill rises in another direction, and is evened for it."""
+        costs = [cost(sample) for sample in self.samples]
+        return Spread.of(costs if self.refused else evened(costs, self.points, _slopes(self.ends, cost)))
 
 
 def find_uncertainty(product: Product, catalog: Catalog) -> Uncertainty | None:
@@ -48,24 +59,27 @@ def find_uncertainty(product: Product, catalog: Catalog) -> Uncertainty | None:
         except InputError:
             return None
 
-    def alone(moved: Unknown, deviation: float) -> float:
-        return (priced([deviation if each is moved else 0 for each in unknowns]) or product).cost("month")
+    def alone(moved: Unknown, deviation: float) -> Product:
+        return priced([deviation if each is moved else 0 for each in unknowns]) or product
 
     ends = [(alone(each, -NINTH_DECILE), alone(each, NINTH_DECILE)) for each in unknowns]
-    slopes = [math.log(high / low) if low and high else 0 for low, high in ends]
+    slopes = _slopes(ends, lambda end: end.cost("month"))
 
-    def sampled(number: int) -> list[Product]:
-        return [sample for point in normal_points(slopes, number) if (sample := priced(point))]
+    def sampled(points: Iterable[list[float]]) -> list[Product]:
+        return [sample for point in points if (sample := priced(point))]
 
-    number = _point_count(product, len(unknowns))
-    samples = sampled(number)
-    ranked = sorted(zip(unknowns, ends, strict=True), key=lambda pair: -abs(pair[1][1] - pair[1][0]))
+    points = list(normal_points(slopes, _point_count(product, len(unknowns))))
+    samples = sampled(points)
+    swings = [Spread(*sorted(end.cost("month") for end in pair)) for pair in ends]
+    ranked = sorted(zip(unknowns, swings, strict=True), key=lambda pair: pair[1].low - pair[1].high)
     return Uncertainty(
         unknowns=[unknown for unknown, _ in ranked],
-        swing=Spread(*sorted(ranked[0][1])),
+        swing=ranked[0][1],
         samples=samples or [product],
-        few_samples=sampled(_POINTS_FOR_ADVICE) or [product],
-        refused=1 - len(samples) / number,
+        few_samples=sampled(normal_points(slopes, _POINTS_FOR_ADVICE)) or [product],
+        refused=1 - len(samples) / len(points),
+        points=points,
+        ends=ends,
     )
 
 
@@ -74,6 +88,12 @@ def how_often_it_holds(advice: Advice, uncertainty: Uncertainty, workload: int) 
     plans = [sample.results[workload].plan for sample in uncertainty.few_samples]
     name = advice.best_alone.name
     return sum(recommend_on(plan.scenario, plan.model).best_alone.name == name for plan in plans) / len(plans)
+
+
+def _slopes(ends: list[tuple[Product, Product]], cost: Callable[[Product], float]) -> list[float]:
+    """How far the cost's logarithm rises with one standard deviation of each unknown."""
+    costs = ((cost(low), cost(high)) for low, high in ends)
+    return [math.log(high / low) / (2 * NINTH_DECILE) if low and high else 0 for low, high in costs]
 
 
 def _point_count(product: Product, unknowns: int) -> int:
