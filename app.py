@@ -36,8 +36,8 @@ def draw() -> None:
 
     def finish(problem: InputError | None = None) -> None:
         """After the answer, so that the answer is the first thing to change."""
-        if needs.has_scenario:
-            with st.sidebar:
+        if needs.sidebar:
+            with needs.sidebar:
                 sidebar.draw(needs.unused, problem)
         if not is_first_run:  # page.js does it then
             state.write_address()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from ..sources import ROOT
 from ..workspace import Workspace
@@ -22,7 +23,7 @@ _PAGES = {
 @dataclass
 class Needs:
     page: str
-    has_scenario: bool = True
+    sidebar: DeltaGenerator | None = None
     unused: Collection[str] = ()
 
 
@@ -54,7 +55,9 @@ def open_page(*, has_scenario: bool = True, unused: Collection[str] = ()) -> Wor
     if needs is None:  # until navigation has run once, Streamlit runs a linked page without app.py
         choose_page()
         st.rerun()
-    needs.has_scenario, needs.unused = has_scenario, unused
+    needs.unused = unused
+    if has_scenario:  # it is filled last, and would push the answer aside if it only opened then
+        needs.sidebar = st.sidebar.container()
     with st.container(key="notices"):  # always there, so that what follows keeps its place
         notices.last_change(needs.page)
         if has_scenario:
