@@ -85,7 +85,7 @@ def test_a_bad_cell_is_marked_and_every_other_edit_is_kept():
     ]
     shown = Controls(app)
     assert [shown.values[f"block{number}.tokens"] for number in (1, 2, 3)] == ["6,5k tokens", "20", "100..400"]
-    assert "Each range is taken at its middle" in page_text(app)
+    assert "each taken at its middle" in page_text(app)
     assert shown.text.count("The last good value is priced") == 1
     assert "last good" not in Controls(type_in(app, "block1.tokens", "6.5k")).text
 

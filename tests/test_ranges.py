@@ -7,7 +7,7 @@ from cachecost.model.analysis.review import Depth
 from cachecost.ui.views import calculator, verdict
 from cachecost.ui.workspace import Workspace, query_of, read_flat
 from tests.browser import ROOT
-from tests.helpers import AGENT, CATALOG, DAY, command, scenario
+from tests.helpers import AGENT, CATALOG, DAY, command, open_scenario, page_text, scenario
 
 
 def reviewed(given):
@@ -133,3 +133,9 @@ def test_each_workload_has_the_range_that_it_would_have_alone(workload):
     lowest = 10 ** (workload + 1) * 6000 * 0.5e-6
     assert found.workload(workload, "day") == approx((lowest, 9 * lowest), rel=0.01)
     assert found.uncached(workload, "day") == approx((10 * lowest, 90 * lowest), rel=0.01)
+
+
+@pytest.mark.parametrize("page", ["agent_loop", "layout"])
+@pytest.mark.parametrize(("model", "is_a_guess"), [("gpt-5.5", True), ("claude-opus-5", False)])
+def test_a_page_without_a_range_says_when_its_bill_rests_on_a_guess(page, model, is_a_guess):
+    assert ("rests on ranges or estimates" in page_text(open_scenario(page, model=model))) == is_a_guess

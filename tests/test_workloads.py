@@ -201,7 +201,8 @@ def test_a_range_is_two_numbers_in_a_spreadsheet(product_file, tmp_path):
     flags = ("--workload", "apart", "--tasks-per-day", "100..400")
     command("report", product_file, *flags, "-o", tmp_path / "bill.csv")
     rows = {
-        row.get("Workload"): row for row in csv.DictReader((tmp_path / "bill.csv").read_text("utf-8-sig").splitlines())
+        row.get("Workload, $ per month"): row
+        for row in csv.DictReader((tmp_path / "bill.csv").read_text("utf-8-sig").splitlines())
     }
     month = command("estimate", product_file, *flags, "--json").json["per_month"]
     assert [float(rows["Total"][end]) for end in ("Low", "High")] == approx([month["low"], month["high"]])

@@ -28,7 +28,7 @@ def document(loop: Loop, asked: Collection[str] = (), workload: str = "") -> Doc
     """
     result, scenario = loop.result, loop.result.plan.scenario
     is_loop = scenario.history_tokens > 0 and scenario.calls_per_task > 1
-    parts: list[Part] = [with_scope(_verdict(result), scenario, workload)]
+    parts: list[Part] = [with_scope(_verdict(result), workload, is_exact=loop.is_exact)]
     parts += [_compaction(loop), Slot("compact")] if is_loop else [Note(_NO_LOOP), Slot("example")]
     if len(loop.steps) > 1:
         parts.append(Beside([Picture(partial(_chart, loop, name)) for name in ("tokens", "cost")]))

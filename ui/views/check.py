@@ -11,6 +11,7 @@ from ..figures import in_one_format, money, percent, price
 from ..table import Table
 from . import assumptions, before_after, prompt_text
 from .phrases import per, shortened
+from .scope import with_scope
 
 
 def document(
@@ -28,10 +29,7 @@ def document(
 
 
 def verdict(after: Product, comparison: BeforeAfter | None, limits: list[Limit], *, is_exact: bool) -> Verdict:
-    found = _against_limits(after, comparison, limits)
-    if is_exact:
-        return found
-    return found._replace(detail=f"{found.detail} The bill rests on ranges or estimates, each taken at its middle.")
+    return with_scope(_against_limits(after, comparison, limits), is_exact=is_exact)
 
 
 def _against_limits(after: Product, comparison: BeforeAfter | None, limits: list[Limit]) -> Verdict:

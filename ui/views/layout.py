@@ -21,7 +21,7 @@ _MOST_ROWS_ON_SHOW = 8
 def document(review: LayoutReview, period: Period, workload: str = "") -> Document:
     """A page fills the slots `apply` and `editor`. `workload` names the scenario, if it is one of several."""
     period = comparable_period(review.current.plan.scenario, period)
-    answer = with_scope(verdict(review, period), review.current.plan.scenario, workload)
+    answer = with_scope(verdict(review, period), workload, is_exact=review.is_exact)
     tables: list[Part] = [table("Now", review.current, review.current_shares, period)]
     if review.best is not review.current:
         tables.append(table("Best", review.best, review.best_shares, period))

@@ -5,12 +5,12 @@ from ..document import Document, Note, Verdict
 from .phrases import joined, named
 
 
-def with_scope(verdict: Verdict, scenario: Scenario, workload: str) -> Verdict:
+def with_scope(verdict: Verdict, workload: str = "", *, is_exact: bool) -> Verdict:
     """`workload` names the scenario, if it is one of several."""
     sentences = {
         verdict.detail: verdict.detail,
         f"All figures are for {named(workload)} alone.": workload,
-        "Each range is taken at its middle.": scenario.ranges or any(block.ranges for block in scenario.blocks),
+        "The bill rests on ranges or estimates, each taken at its middle.": not is_exact,
     }
     return verdict._replace(detail=joined(sentences, " "))
 

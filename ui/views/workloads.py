@@ -15,7 +15,7 @@ from .phrases import joined, listed, named, per, sentence_case, shortened, ttl_l
 
 def table(found: Review, period: Period) -> Table:
     product, spread = found.product, found.uncertainty
-    columns = ["Workload", "Uncached", f"$ per {period}"]
+    columns = [f"Workload, $ per {period}", "Uncached", "Cached"]
     rows: list[list[str]] = []
     for workload, result in zip(product.workloads, product.results, strict=True):
         bill = result.per(period)

@@ -10,6 +10,7 @@ from ...scenario.blocks import MOST_COPIES, Block, Layout
 from ...scenario.scenario import Scenario
 from ..margins import saves_enough
 from ..neighbours import shared_bill
+from ..ranges.unknowns import is_exact
 from ..sweep import crossing
 from .best import best_layout
 from .edits import Edit, Kind, PricedEdit, best_edit, marked_in, with_marker
@@ -42,6 +43,10 @@ class LayoutReview(NamedTuple):
     current_shares: list[Share]
     best_shares: list[Share]
     warm_read: float
+
+    @property
+    def is_exact(self) -> bool:
+        return is_exact(self.current.plan)
 
 
 class _Remedy(NamedTuple):

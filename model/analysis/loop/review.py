@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ...cache.hits import Hit, hits_at
 from ...estimate import estimate_on
 from ...result import Estimate
+from ..ranges.unknowns import is_exact
 from .compaction import Compaction, OneSummary, best_compaction, one_summary
 from .steps import Step, cost_of, milestones, single_calls, steps
 
@@ -41,6 +42,10 @@ class Loop(NamedTuple):
     summary: OneSummary | None
     race: Race | None
     lookback: Lookback | None
+
+    @property
+    def is_exact(self) -> bool:
+        return is_exact(self.result.plan)
 
 
 def review_loop(result: Estimate, history: int | None, blocks: int, tool_calls: int) -> Loop:

@@ -40,6 +40,10 @@ def find_unknowns(product: Product) -> list[Unknown]:
     return [unknown._replace(places=tuple(where)) for unknown, where in places.items()]
 
 
+def is_exact(plan: Plan) -> bool:
+    return not any(_unknowns_in(plan))
+
+
 def at_deviations(product: Product, unknowns: Sequence[Unknown], deviations: Sequence[float]) -> Workloads:
     """The workloads, with each unknown that many standard deviations from its middle."""
     scenarios = [result.plan.scenario.beside_others(()) for result in product.results]
