@@ -17,8 +17,7 @@ def reviewed(shown: Workspace) -> Loop:
 
 
 def document(shown: Workspace, loop: Loop | None = None) -> Document:
-    name = shown.workloads[shown.selected].name if len(shown.workloads) > 1 else ""
-    return agent_loop.document(loop or reviewed(shown), loop_controls.asked_about(shown.view), name)
+    return agent_loop.document(loop or reviewed(shown), loop_controls.asked_about(shown.view), shown.selected_name)
 
 
 loop = reviewed(workspace)

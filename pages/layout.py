@@ -15,8 +15,7 @@ reviewed = layout_buttons.reviewer()
 
 
 def document(shown: Workspace) -> Document:
-    name = shown.workloads[shown.selected].name if len(shown.workloads) > 1 else ""
-    return layout.document(reviewed(shown), shown.view.period, name)
+    return layout.document(reviewed(shown), shown.view.period, shown.selected_name)
 
 
 def draw_layout() -> None:

@@ -21,7 +21,7 @@ try:
 except InputError as error:
     ratios, problem = [], error.problem
 ranking = rank_models(scenario, current, peers(catalog, current, scenario.priced_on, view.providers), ratios)
-workload = workspace.workloads[workspace.selected].name if len(workspace.workloads) > 1 else ""
+workload = workspace.selected_name
 link = workspace.link(st.context.url or sources.LOCAL_ADDRESS)
 export = partial(models.document, ranking, period, workload, view.title, link)
 

@@ -62,7 +62,7 @@ def _with_sliders(document: Document, workspace: Workspace, catalog: Catalog) ->
         priced.append(
             html_file.Priced(box, documents, [sliders.mark(workspace, name, stop, catalog) for stop in stops])
         )
-    workload = workspace.workloads[workspace.selected].name if len(workspace.workloads) > 1 else ""
+    workload = workspace.selected_name
     return html_file.text(document, priced, workspace.as_yaml(), workload and named(workload))
 
 

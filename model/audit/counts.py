@@ -70,7 +70,7 @@ def counts_of(log: Log, priced: Priced) -> Counts:
         searches=int(calls.searches.sum()),
         tokens=Tokens.of(calls, ~is_advisor),
         advisor_tokens=Tokens.of(calls, is_advisor),
-        hit_rate=float((calls.read[is_call] > 0).mean()) if is_call.any() else None,
+        hit_rate=calls.hit_rate,
         hashes=int(np.count_nonzero(np.bincount(hashed))),
         hashed_calls=len(hashed),
     )

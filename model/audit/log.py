@@ -51,6 +51,12 @@ class Columns(NamedTuple):
     def prompt(self) -> Floats:
         return self.fresh + self.read + self.write
 
+    @property
+    def hit_rate(self) -> float | None:
+        """Of the single calls, if there are any."""
+        is_call = self.role == Role.CALL
+        return float((self.read[is_call] > 0).mean()) if is_call.any() else None
+
     def take(self, rows: Indexes | Mask) -> "Columns":
         return self if is_everything(rows, len(self.time)) else Columns(*(picked(column, rows) for column in self))
 

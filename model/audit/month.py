@@ -58,7 +58,7 @@ def logged_month(priced: Priced, calendar: Calendar | None, forecast: Month) -> 
         calls=count * scale if count > 0 else None,
         prompt_tokens=prompt * scale,
         output_tokens=float(calls.output.sum()) * scale,
-        hit_rate=float((calls.read[is_call] > 0).mean()) if is_call.any() else None,
+        hit_rate=calls.hit_rate,
         read_share=float(calls.read.sum()) / max(1, prompt),
         input_dollars=(float(priced.billed.sum()) - output_dollars) * scale,
         output_dollars=output_dollars * scale,

@@ -5,7 +5,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from ..catalog.schema import Model, Ttl
-from ..scenario.blocks import AT_SCENARIO_TTL, Block, Layout, as_rendered, head_of
+from ..scenario.blocks import AT_SCENARIO_TTL, Block, Layout, as_rendered, head_of, marked_in
 from ..scenario.inputs import InputError
 from ..scenario.scenario import Scenario
 from .prompt import STABLE, Scope, Variation
@@ -68,7 +68,7 @@ def breakpoint_limit(scenario: Scenario, model: Model) -> int | None:
 
 def within_limit(blocks: Layout, limit: int | None) -> Layout:
     """Without its earliest markers, where there is room for fewer than it has."""
-    marked = [index for index, block in enumerate(blocks) if block.breakpoint]
+    marked = marked_in(blocks)
     if limit is None or len(marked) <= limit:
         return blocks
     surplus = marked[: len(marked) - limit]

@@ -72,3 +72,7 @@ def head_of(blocks: Layout) -> Layout:
     while end and blocks[end - 1].varies == "call" and not (blocks[end - 1].breakpoint or blocks[end - 1].tools):
         end -= 1
     return blocks[:end]
+
+
+def marked_in(blocks: Layout) -> list[int]:
+    return [index for index, block in enumerate(blocks) if block.breakpoint]

@@ -314,11 +314,13 @@ class Scenario(Inputs, frozen=True, kw_only=True):
         super()._clean(names)
         if 0 < self.burst_every < 1:
             raise InputError("burst_every", "must be 0s, for random arrivals, or at least 1s.")
-        for name in SHORT_PROMPT if self.blocks else ():
-            if getattr(self, name):
-                raise InputError(
-                    name, "cannot be set, as this scenario's prompt is blocks. Change a block's tokens instead."
-                )
+        if self.blocks and (clashes := self.clashes_with_blocks()):
+            raise clashes[0]
+
+    def clashes_with_blocks(self) -> list[InputError]:
+        """The short inputs that are set, and that blocks would take the place of."""
+        problem = "cannot be set, as this scenario's prompt is blocks. Change a block's tokens instead."
+        return [InputError(name, problem) for name in SHORT_PROMPT if getattr(self, name)]
 
     @property
     def prompt(self) -> Layout:

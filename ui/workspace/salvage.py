@@ -7,7 +7,6 @@ from ...model import Catalog, InputError, Scenario
 from ...model.plan import make_plan, resolved
 from ...model.scenario.blocks import MOST_BLOCKS, Block, Layout
 from ...model.scenario.inputs import Inputs, suggestion
-from ...model.scenario.scenario import SHORT_PROMPT
 from .keys import Flat, split_numbered
 
 Parsed = TypeVar("Parsed", bound=Inputs)
@@ -28,13 +27,7 @@ def read_scenario(flat: Flat, catalog: Catalog, stand_in: Scenario, problems: li
     needs_prefix = not blocks and ("prefix_tokens" in inputs or "tenant_tokens" not in inputs)
     scenario = salvage(inputs, stand_in, problems, also_required=("prefix_tokens",) if needs_prefix else ())
     if blocks:
-        for name in SHORT_PROMPT:
-            if getattr(scenario, name):
-                problems.append(
-                    InputError(
-                        name, "cannot be set, as this scenario's prompt is blocks. Change a block's tokens instead."
-                    )
-                )
+        problems += scenario.clashes_with_blocks()
         scenario = scenario.with_blocks(blocks)
     return _runnable(scenario, catalog, problems)
 

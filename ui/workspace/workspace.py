@@ -31,6 +31,11 @@ class Workspace(NamedTuple):
         """The selected workload, with those that keep its prefix warm beside it."""
         return self.workloads[self.selected].scenario
 
+    @property
+    def selected_name(self) -> str:
+        """Empty unless it is one of several."""
+        return self.workloads[self.selected].name if len(self.workloads) > 1 else ""
+
     def review(self, catalog: Catalog, depth: Depth = Depth.DETAILS) -> Review:
         return review(
             self.workloads, catalog, depth, selected=self.selected, axis=self.view.axis, baseline=self.baseline

@@ -11,13 +11,12 @@ from ...cache.breakpoints import breakpoint_limit
 from ...catalog.schema import Model
 from ...estimate import estimate_on
 from ...result import Estimate
-from ...scenario.blocks import AT_SCENARIO_TTL, Block, Layout
+from ...scenario.blocks import AT_SCENARIO_TTL, Block, Layout, marked_in
 from ...scenario.inputs import InputError
 from ...scenario.scenario import Scenario
 from ..switching import on_ttl
 from .edits import (
     history_settings,
-    marked_in,
     marker_choices,
     marker_edits,
     plain_ttls,

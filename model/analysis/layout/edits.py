@@ -10,7 +10,7 @@ from ...cache.breakpoints import breakpoint_limit, caches_history
 from ...catalog.schema import Model
 from ...estimate import estimate_on
 from ...result import Estimate
-from ...scenario.blocks import AT_SCENARIO_TTL, Block, Layout, as_rendered, head_of
+from ...scenario.blocks import AT_SCENARIO_TTL, Block, Layout, as_rendered, head_of, marked_in
 from ...scenario.inputs import InputError
 from ...scenario.scenario import Scenario
 from ..margins import saves_enough, task_cost
@@ -115,10 +115,6 @@ def marker_edits(scenario: Scenario, model: Model, choices: list[str]) -> Iterat
     for index in useful_ends(blocks):
         if has_room and not blocks[index].breakpoint:
             yield from (edit(Kind.ADD_BREAKPOINT, index, ttl) for ttl in choices)
-
-
-def marked_in(blocks: Layout) -> list[int]:
-    return [index for index, block in enumerate(blocks) if block.breakpoint]
 
 
 def with_marker(blocks: Layout, index: int, ttl: str | None) -> Layout:

@@ -6,14 +6,14 @@ from typing import NamedTuple
 from ...catalog.schema import Model
 from ...estimate import estimate_on
 from ...result import Estimate
-from ...scenario.blocks import MOST_COPIES, Block, Layout
+from ...scenario.blocks import MOST_COPIES, Block, Layout, marked_in
 from ...scenario.scenario import Scenario
 from ..margins import saves_enough
 from ..neighbours import shared_bill
 from ..ranges.unknowns import is_exact
 from ..sweep import crossing
 from .best import best_layout
-from .edits import Edit, Kind, PricedEdit, best_edit, marked_in, with_marker
+from .edits import Edit, Kind, PricedEdit, best_edit, with_marker
 from .shares import Share, shares, warm_read
 
 
