@@ -41,7 +41,7 @@ def time_chart(timeline: Timeline) -> Chart:
 def _time_spec(step: str) -> Spec:
     x = alt.X(
         "x:T",
-        title="Time (UTC); the line is the uncached bill",
+        title="Time (UTC); the dashes are the uncached bill",
         scale=alt.Scale(type="utc"),
         axis=alt.Axis(grid=False, tickCount=6),
     )

@@ -32,8 +32,8 @@ def document(loop: Loop, asked: Collection[str] = (), workload: str = "") -> Doc
     parts += [_compaction(loop), Slot("compact")] if is_loop else [Note(_NO_LOOP), Slot("example")]
     if len(loop.steps) > 1:
         parts.append(Beside([Picture(partial(_chart, loop, name)) for name in ("tokens", "cost")]))
-    parts += [_single_calls(loop), *map(Note, [*_about_the_task(loop), *remarks(result)])]
-    return Document([*parts, Facts(assumptions(result))], list(_panels(loop, asked)))
+    parts += [Facts(assumptions(result)), _single_calls(loop), *map(Note, [*_about_the_task(loop), *remarks(result)])]
+    return Document(parts, list(_panels(loop, asked)))
 
 
 def _panels(loop: Loop, asked: Collection[str]) -> Iterator[Section]:

@@ -35,6 +35,10 @@ def left_out(found: Audit) -> list[str]:
     return lines
 
 
+def priced_as(found: Audit) -> list[tuple[str, str]]:
+    return [("Models", _listed([model.name for model in found.priced.models])), ("Prices", _prices(found))]
+
+
 def facts(found: Audit) -> list[tuple[str, str]]:
     reading, counts = found.reading, found.counts
     lines = [("Log", _log(found))]
@@ -44,8 +48,6 @@ def facts(found: Audit) -> list[tuple[str, str]]:
         lines.append(("Copies", f"{_listed(reading.copies)}: counted once, as every call is in another file too"))
     if len(reading.skipped_files) > 3:
         lines += [("Skipped", sentence) for sentence in reading.skipped_files[3:]]
-    if models := found.priced.models:
-        lines += [("Models", _listed([model.name for model in models])), ("Prices", _prices(found))]
     if counts.hashed_calls:
         hashes = f"{counted(counts.hashes, 'distinct prefix', 'distinct prefixes')} in {counted(counts.hashed_calls, 'request')}"
         lines.append(

@@ -9,7 +9,7 @@ from ..document import Beside, Chart, Document, Facts, Note, Part, Picture, Sect
 from ..figures import amount, in_one_format, money, percent
 from ..table import Table
 from . import audit_fixes, audit_forecast
-from .audit_facts import facts, how_read, left_out, spent
+from .audit_facts import facts, how_read, left_out, priced_as, spent
 
 ACTIONS = "actions"  # where the page puts its buttons
 
@@ -24,6 +24,8 @@ def document(
     parts.append(Slot(ACTIONS))
     answer = Stack([audit_fixes.fixes(found), tokens(found)])
     parts.append(Beside([_time_picture(found.timeline), answer]) if found.timeline else answer)
+    if found.priced.models:
+        parts.append(Facts(priced_as(found)))
     if comparison:
         parts += audit_forecast.comparison(comparison)
     details = []

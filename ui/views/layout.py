@@ -27,11 +27,10 @@ def document(review: LayoutReview, period: Period, workload: str = "") -> Docume
         tables.append(table("Best", review.best, review.best_shares, period))
     notes = [*findings(review, period), *([_limit(review.limit, review.current)] if review.limit else [])]
     parts: list[Part] = [answer, Slot("apply"), Slot("editor"), *map(Note, [*notes, *_remarks(review.current)])]
-    parts.append(Picture(partial(_chart, review)))
-    facts = Facts(assumptions(review.current))
+    parts += [Picture(partial(_chart, review)), Facts(assumptions(review.current))]
     if len(review.current.plan.blocks) > _MOST_ROWS_ON_SHOW:
-        return Document([*parts, facts], [Section("The bill, block by block", [Beside(tables)], is_folded=True)])
-    return Document([*parts, Beside(tables), facts])
+        return Document(parts, [Section("The bill, block by block", [Beside(tables)], is_folded=True)])
+    return Document([*parts, Beside(tables)])
 
 
 def unpriced(refusal: Verdict) -> Document:

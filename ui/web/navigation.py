@@ -63,4 +63,6 @@ def open_page(*, has_scenario: bool = True, unused: Collection[str] = ()) -> Wor
         if has_scenario:
             notices.other_prompt()
             notices.changed_prices()
+    if has_scenario:
+        notices.priced_as()
     return state.current()

@@ -41,6 +41,15 @@ def _swap_prompts() -> None:
     state.change_subject(state.current().with_other_prompt())
 
 
+def priced_as() -> None:
+    """Shown on a phone only, where the sidebar is closed and the assumptions are a screen or two down."""
+    catalog, scenarios = sources.catalog(), [each.scenario for each in state.current().workloads]
+    models = dict.fromkeys(model.name for each in scenarios if (model := catalog.get(each.model)))
+    days = dict.fromkeys(str(each.priced_on) for each in scenarios)
+    with st.container(key="priced_as"):
+        show.note(f"{', '.join(models)} · priced on {', '.join(days)}")
+
+
 def changed_prices() -> None:
     scenario, today = state.current().scenario, date.today()
     model, pinned = sources.catalog()[scenario.model], scenario.priced_on
