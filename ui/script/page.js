@@ -6,7 +6,7 @@ import * as texts from "./texts.js";
 import {markTracks} from "./tracks.js";
 import {HOME, urlOf} from "./urls.js";
 
-const NEXT_STAGE_MS = 50;
+const NEXT_STAGE_MS = 50, DIM_AFTER_MS = 80;
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const trouble = element("div", {className: "cc-trouble", role: "alert"}), content = element("div"), inDialog = element("div");
 export const dialog = element("dialog", {className: "cc-dialog"});
@@ -26,8 +26,21 @@ export function sayTrouble(text) {
   trouble.textContent = text;
 }
 
+// The class is set late, so that an answer that follows at once does not flicker. A delayed CSS transition would give
+// each part a layer of its own, and slow down every frame of a drag.
+function dimmer(className) {
+  let timer = null;
+  return isOutOfDate => {
+    if (isOutOfDate) return timer ??= setTimeout(() => content.classList.add(className), DIM_AFTER_MS);
+    clearTimeout(timer);
+    timer = null;
+    content.classList.remove(className);
+  };
+}
+const dimAll = dimmer("cc-waiting"), dimStale = dimmer("cc-partial");
+
 export function setWaiting(isWaiting) {
-  content.classList.toggle("cc-waiting", isWaiting);
+  dimAll(isWaiting);
   if (isWaiting) content.ariaBusy = "true";
 }
 
@@ -47,6 +60,7 @@ export function draw(reply) {
   update(content, reply.main, !reply.is_complete);
   for (const [part, height] of heights) part.style.minHeight = `${height}px`;
   content.ariaBusy = String(!reply.is_complete);
+  dimStale(!reply.is_complete);
   update(inDialog, reply.dialog);
   if (reply.dialog && !dialog.open && dialog.isConnected) {
     dialog.showModal();
