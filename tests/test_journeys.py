@@ -135,6 +135,15 @@ def test_a_track_shows_where_caching_loses(browser, server):
 
 
 @chromium_only
+def test_tracks_give_way_to_a_press_and_come_back_though_nothing_moved(browser, server):
+    page = opened(browser, server.url + AGENT + "&prefix_tokens=10000")
+    point_at(page, track(page, "prefix_tokens"), TEN_THOUSAND)
+    page.mouse.down()
+    page.mouse.up()
+    expect(page.locator(".cc-slider:not(.off) .pending:visible")).to_have_count(0)
+    expect(track(page, "tasks_per_day").locator(".pays").first).to_be_attached()
+
+
 def test_add_a_document_drag_its_block_and_remove_it(browser, server):
     page = opened(browser, server.url + AGENT)
     add(page, "One of many documents")
@@ -217,6 +226,31 @@ def test_a_link_opens_on_a_fresh_server_and_work_goes_on_after_a_restart(browser
         expect(page.get_by_text("cannot be reached")).to_have_count(0)
         page.get_by_role("button", name="Save card").click()
         expect(page.locator(".cc-toolbar [role=status]")).to_have_text("Saved")
+
+
+@chromium_only
+def test_a_second_replica_answers_a_tab_that_it_has_never_seen_and_the_tab_falls_silent(browser, server):
+    page, asked = opened(browser, server.url + AGENT), []
+    with serve() as second:
+
+        def to_the_second(route):
+            asked.append(route.request.post_data_json["ask"])
+            route.fulfill(response=route.fetch(url=second.url + "cachecost-answer"))
+
+        page.route("**/cachecost-answer", to_the_second)
+        point_at(page, track(page, "prefix_tokens"), TEN_THOUSAND)
+        page.mouse.down()
+        page.mouse.up()
+        expect(page.locator("h1")).to_contain_text("$12,000 instead of $120,000")
+        wait_for_the_last_stage(page)
+        expect(page.locator(".cc-slider:not(.off) .pending:visible")).to_have_count(0)
+        assert {"page", "track"} <= set(asked)
+        asked.clear()
+        page.wait_for_timeout(1500)
+        assert not asked
+        page.unroute("**/cachecost-answer")
+    page.go_back()  # on the first again
+    expect(page.locator("h1")).to_contain_text("instead of $72,000")
 
 
 def swipe(page, start, across=0, down=0):

@@ -44,14 +44,19 @@ export function move(event) {
   enqueue(held = {event, isHeld: true});
 }
 
+// The tracks give way as soon as a slider is pressed, so that Python is free by its first move.
+export function grab() {
+  if (!followUp.isBusy) followUp.abort();
+}
+
 export function release() {
   const last = held;
   held = null;
-  if (!last) return;
-  last.isHeld = false;
-  if (!last.reply) return;  // it is kept when its answer comes
-  keep(last);
-  if (shown.reply.sidebar !== null) page.draw(shown.reply);  // the slider was passed over while it was held
+  if (last) last.isHeld = false;
+  if (last?.reply) {  // or else it is kept when its answer comes
+    keep(last);
+    if (shown.reply.sidebar !== null) page.draw(shown.reply);  // the slider was passed over while it was held
+  }
   if (!followUp.isBusy) refine();
 }
 

@@ -1,5 +1,5 @@
 // Turns what is done to a control into an event. Its markup says which: `data-action`, `data-name` and `data-value`.
-import {isWaitingOn, move, refine, release, send} from "./app.js";
+import {grab, isWaitingOn, move, refine, release, send} from "./app.js";
 import {dialog, leaveAloneIf, sayTrouble} from "./page.js";
 import {share} from "./share.js";
 import {watchSliders} from "./sliders.js";
@@ -10,7 +10,7 @@ const isOurs = target => target.closest?.(".cc-region") && target.type !== "rang
 const about = control => control.closest("[data-name]").dataset;
 
 leaveAloneIf(control => typedIn.has(control) || isWaitingOn(about(control).name));
-watchSliders({move: (name, value) => move({action: "slide", name, value}), release});
+watchSliders({grab, move: (name, value) => move({action: "slide", name, value}), release});
 
 function commit(control) {
   typedIn.delete(control);

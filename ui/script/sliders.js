@@ -20,8 +20,8 @@ function caption(slider, position) {
   slider.querySelector("output").textContent = slider.querySelector(".cc-track").children[position]?.dataset.says ?? "";
 }
 
-// `move` comes with each new stop, and `release` when the pointer or the key lets go.
-export function watchSliders({move, release}) {
+// `grab` comes when a pointer takes hold, `move` with each new stop, and `release` when the pointer or the key lets go.
+export function watchSliders({grab, move, release}) {
   function follow({clientX}) {
     const range = rangeOf(grip.slider), position = positionAt(grip.slider, clientX);
     if (position === Number(range.value)) return;
@@ -30,6 +30,7 @@ export function watchSliders({move, release}) {
   }
   function hold(event) {
     grip.isHeld = true;
+    grab?.();
     grip.slider.setPointerCapture(event.pointerId);
     rangeOf(grip.slider).focus({preventScroll: true});
     follow(event);
