@@ -24,6 +24,7 @@ new MutationObserver(() => {
     for (const type of ["input", "change"]) box.dispatchEvent(new Event(type, {bubbles: true}));
   });
 }).observe(document, {subtree: true, childList: true, characterData: true});"""
+BARE_APP = Path(__file__).parent / "bare" / "app.py"
 LINK = "?model=claude-opus-5&prefix_tokens=18k&history_tokens=1200&calls_per_task=40&tasks_per_day=300&pause_share=0.1"
 
 
@@ -47,7 +48,7 @@ def main(rounds=7):
     with (
         tempfile.TemporaryDirectory() as folder,
         serve() as ours,
-        serve(Path(__file__).parent / "bare" / "app.py") as bare,
+        serve(BARE_APP) as bare,
         chromium() as browser,
     ):
         file = standalone_file(folder)

@@ -2,16 +2,16 @@
 
 Times are taken inside the page, up to the end of the browser's next painted frame.
 - First move: from the first move of a drag, with no rest on the slider before it, to the new headline and what comes with it.
+- Press: the same from a press on the track, which moves the thumb there at once.
 - Released: from letting go straight after a move, until every stage of the answer is drawn, charts included.
 - Tracks: from letting go until every slider on show has its track again. They are priced once the page is at rest.
 """
 
 import re
 import tempfile
-from pathlib import Path
 from statistics import median
 
-from benchmarks.opening import standalone_file
+from benchmarks.opening import BARE_APP, standalone_file
 from cachecost.ui import sources
 from tests.browser import chromium, open_page, point_at, serve, track
 
@@ -38,7 +38,7 @@ IN_THE_FILE = ("Calculator", "Calculator, chat product", "Agent loop", "Prompt l
 
 _WATCH = """() => {
   const main = document.querySelector('[data-testid=stMain], main');
-  for (const type of ['pointerup', 'pointerdown']) {
+  for (const type of ['pointerdown', 'pointermove', 'pointerup']) {
     addEventListener(type, () => { window.times = {start: performance.now(), first: 0, last: 0} }, true);
   }
   const afterPaint = done => requestAnimationFrame(() => {
@@ -87,16 +87,30 @@ def measure_bare(browser, url, first_drag):
     return samples[1:]  # the first drag warms up
 
 
+def _first_answer(page):
+    page.wait_for_timeout(300)
+    return page.wait_for_function("times.first").json_value()
+
+
+def _released_at(page, name, share):
+    point_at(page, track(page, name), share)
+    page.mouse.up()
+    return page.wait_for_function(_AT_REST, polling=100).json_value()
+
+
 def measure(browser, url, name, first_drag):
+    """Each gesture starts while the tracks of the one before are still being priced."""
     page, samples = _opened(browser, url, ".cc-verdict"), []
     for number in range(first_drag, first_drag + DRAGS + 1):
-        point_at(page, track(page, name), _share(number))
-        page.mouse.down()  # which moves the thumb there, often while tracks are still being priced
-        page.wait_for_timeout(300)
-        times = {"first move": page.wait_for_function("times.first").json_value()}
-        point_at(page, track(page, name), _share(number) + 0.05)
-        page.mouse.up()
-        times["released"] = page.wait_for_function(_AT_REST, polling=100).json_value()
+        share, times = _share(number), {}
+        point_at(page, track(page, name), share)
+        page.mouse.down()
+        times["press"] = _first_answer(page)
+        _released_at(page, name, share - 0.1)
+        page.mouse.down()  # on the thumb
+        point_at(page, track(page, name), share + 0.05)
+        times["first move"] = _first_answer(page)
+        times["released"] = _released_at(page, name, share + 0.1)
         if number == first_drag + DRAGS:
             times["tracks"] = page.wait_for_function(_TRACKS, polling=50).json_value()
         samples.append(times)
@@ -111,12 +125,7 @@ def _in_file(file, path):
 
 def main(only="", rounds=ROUNDS):
     """`only` is a regular expression for the names of the cases."""
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        serve() as ours,
-        serve(Path(__file__).parent / "bare" / "app.py") as bare,
-        chromium() as browser,
-    ):
+    with tempfile.TemporaryDirectory() as folder, serve() as ours, serve(BARE_APP) as bare, chromium() as browser:
         cases = {name: (ours.url + path, slider) for name, (path, slider) in CASES.items() if re.search(only, name)}
         if in_file := [name for name in IN_THE_FILE if re.search(only, f"File: {name}")]:
             file = standalone_file(folder)
@@ -132,8 +141,8 @@ def main(only="", rounds=ROUNDS):
         return median(values) if values else None
 
     peer = middle("Bare app", "released")
-    print("| Page | First move | × bare | Released | × bare | Tracks |\n|---|---:|---:|---:|---:|---:|")
+    print("| Page | First move | × bare | Press | × bare | Released | × bare | Tracks |\n|---|" + "---:|" * 7)
     for name in samples:
-        moving, released, tracks = (middle(name, key) for key in ("first move", "released", "tracks"))
-        cells = [f"{ms:.0f} ms | {ms / peer:.2f}" if ms else "– | –" for ms in (moving, released)]
+        *answers, tracks = (middle(name, key) for key in ("first move", "press", "released", "tracks"))
+        cells = [f"{ms:.0f} ms | {ms / peer:.2f}" if ms else "– | –" for ms in answers]
         print(f"| {name} | {' | '.join(cells)} | {f'{tracks / 1000:.1f} s' if tracks else '–'} |")
