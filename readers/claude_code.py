@@ -11,12 +11,14 @@ from ..model.audit.log import RecordRole, where
 from .flat import FlatRecord, Lists, flatten
 from .names import WRITE_LONG, WRITE_SHORT, parse_name
 from .records import Records
+from .rows import TOTAL
 from .table import ROLE
 
 FORMAT = "Claude Code"
 _LONGEST_WAIT = 600  # seconds from a request to its first block
 _WITHOUT_MESSAGE = ("summary", "file-history-snapshot", "stream_event")
 _MANY_OPEN = 50
+_RUN_SIZE = ("inputTokens", "outputTokens")
 _Moment = Annotated[datetime, msgspec.Meta(tz=True)] | None
 
 
@@ -173,19 +175,21 @@ class ClaudeCodeLog:
             self.finish()
 
     def read_result(self, result: dict[str, Any], place: int) -> None:
-        """`claude -p` closes a run with the sum of its calls, which counts only if they were not printed too."""
-        if self.has_calls:
-            self.finish()
-            self.has_calls = False
-            return
+        """`claude -p` closes a run with the sum of its calls. If they were printed too, it only checks them."""
+        role = TOTAL if self.has_calls else int(RecordRole.BUCKET)
+        self.finish()
+        self.has_calls = False
         usage, by_model = result.get("usage") or {}, result.get("modelUsage") or {}
         itemised = {model: counts for model, counts in by_model.items() if counts}
         long_share = _share_on_long_ttl(result)
+        if role == TOTAL and itemised:
+            total = {key: sum(counts.get(key) or 0 for counts in itemised.values()) for key in _RUN_SIZE}
+            itemised, long_share = {"": total}, None
         for model, counts in (itemised or {next(iter(by_model)) if len(by_model) == 1 else None: usage}).items():
             row = {
                 "model": model or result.get("model"),
                 "session_id": result.get("session_id"),
-                ROLE: int(RecordRole.BUCKET),
+                ROLE: role,
             }
             flatten(counts, "", row, {})
             if (

@@ -76,7 +76,7 @@ class Collector:
             columns |= self._usage_columns(table, layout, is_wanted)
         else:
             has_counts = np.any([table.counts(column, is_strict=False) > 1 for column in layout.unknown], axis=0)
-            columns["role"] = np.where(is_wanted & has_counts, UNCLEAR, LINK)
+            columns["role"] = np.where(is_wanted & (has_counts | table.holds(layout.conditions["call"])), UNCLEAR, LINK)
 
         role = columns["role"]
         for row in sorted(table.problems):

@@ -35,7 +35,8 @@ def find_header(top: list[str], name: str, options: ReadOptions) -> CsvHeader | 
         below = [row for line in top[number:] if any(row := _cells(line, delimiter))]
         has_json = any(_HOLDS_JSON.match(cell) for row in below for cell in row)
         layout = layout_of(tuple(names), frozenset(), CSV, options.columns)
-        if (layout.input and not re.search("[:=]", layout.input)) or aws_bill.is_its_header(names):
+        is_row = other and any(map(str.isdecimal, names))  # such as `input,710` under `token_type,tokens`
+        if (layout.input and not is_row and not re.search("[:=]", layout.input)) or aws_bill.is_its_header(names):
             return CsvHeader(number, delimiter, _unique(names, name), True, has_json, below)
         is_table = len(below) > 0 and sum(len(row) == len(names) for row in below) * 2 > len(below)
         if not other and is_table and not any(re.search(r"^\d|: |=", each) for each in names):

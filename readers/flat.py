@@ -25,6 +25,8 @@ def flatten(record: dict[Any, Any], path: str, row: FlatRecord, lists: Lists) ->
     if len(record) > _MANY_KEYS and all(type(value) is dict for value in record.values()):
         lists[path] = list(record.values())  # records by their ids
         return
+    if "columns" in record:
+        record = _with_named_rows(record)
     for key, value in record.items():
         kind = type(value)
         if kind is str:
@@ -40,14 +42,32 @@ def flatten(record: dict[Any, Any], path: str, row: FlatRecord, lists: Lists) ->
             _flatten_list(key, value, path + key, row, lists)
 
 
+def _with_named_rows(table: dict[Any, Any]) -> dict[Any, Any]:
+    """Data frames and query services give a table as its `columns`, beside rows that are bare lists."""
+    if type(columns := table["columns"]) is not list:
+        return table
+    names = [str(column.get("name") if type(column) is dict else column) for column in columns]
+
+    def are_rows(value: Any) -> bool:
+        return type(value) is list and all(type(row) is list and len(row) == len(names) for row in value)
+
+    return {
+        key: [dict(zip(names, row, strict=True)) for row in value] if are_rows(value) else value
+        for key, value in table.items()
+        if key not in ("columns", "index")
+    }
+
+
 def as_record(items: list[Any]) -> dict[str, Any] | None:
-    """CloudWatch Logs Insights gives a record as `[{"field": "a", "value": "5"}, …]`."""
+    """Bare values are named by their place. CloudWatch gives a record as `[{"field": "a", "value": "5"}, …]`."""
+    if not any(type(item) in (dict, list) for item in items[:_MANY_KEYS]):
+        return {f"item {number}": item for number, item in enumerate(items[:_MANY_KEYS], 1)}
     is_pairs = all(type(item) is dict and item.keys() == {"field", "value"} for item in items)
     return {str(item["field"]): item["value"] for item in items} if is_pairs else None
 
 
 def _may_embed(key: str) -> bool:
-    return key in _EMBEDDED or key.endswith("usage_details")
+    return key in _EMBEDDED or key.endswith(("usage_details", "_usage", "Usage"))
 
 
 def _embedded(text: str) -> dict[str, Any] | None:

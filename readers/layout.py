@@ -292,6 +292,7 @@ def _conditions(columns: _Columns, chosen: Format, root: str) -> dict[str, Condi
     conditions = {
         "only": chosen.only_if,
         "skip": chosen.skip_if,
+        "call": chosen.call_if,
         "gateway_hit": chosen.gateway_hit_if,
         "batch": COMMON.batch_if | chosen.batch_if,
         "sum": COMMON.sum_if,
@@ -301,7 +302,7 @@ def _conditions(columns: _Columns, chosen: Format, root: str) -> dict[str, Condi
         purpose: {
             column: values
             for wanted, values in condition.items()
-            for column, _ in _around(columns, wanted, root, is_own=True, is_declared=False)
+            for column, _ in _around(columns, wanted, root, is_own=True, is_declared=purpose == "call")
         }
         for purpose, condition in conditions.items()
     }

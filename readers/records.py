@@ -25,6 +25,8 @@ _CONTAINERS = frozenset(COMMON.containers)
 _NOT_RECORDS = re.compile(r"(^|\.)(input|output|outputs|request|usage|usageMetadata|usage_metadata|iterations)(\.|$)")
 _OUTPUT_OR_USAGE = re.compile(r"(^|\.)(outputs?|usage)(\.|$)")
 _MODEL_OR_NUMBER = re.compile(r"\d+|[\w./:@-]*[a-z][\w.]*-[\w./:@-]*\d[\w./:@-]*", re.IGNORECASE)
+_COUNTER = re.compile(r"[\w.]{0,60}(input|output|prompt|completion)[._]?tokens?[\w.]{0,60}", re.IGNORECASE)
+_NUMBERS = re.compile(r"[\d., ]*[1-9][\d., ]*")
 _SIDE_STEPS = {"compaction": RecordRole.COMPACTION, "advisor_message": RecordRole.ADVISOR}
 _NOTHING: FlatRecord = {}
 
@@ -117,7 +119,7 @@ class Records:
         elif "span" in layout.labels:
             self.add(self.origin, tuple(row := inherited | row), tuple(row.values()), place)
             self.file.without_usage -= inherited is _NOTHING  # the collector counts it
-        elif not has_children and (numeric := [key for key in shape.possible_counts if _is_count(row[key])]):
+        elif not has_children and (numeric := _numeric_keys(shape, row)):
             self.count += not place
             self.unclaimed.append((place or -self.count, list(row), numeric))
         return bool(layout.input)
@@ -200,6 +202,15 @@ def _number(value: Any) -> float:
 
 def _is_count(value: Any) -> bool:
     return _FEWEST_TOKENS <= (number := _number(value)) < _MOST_TOKENS and number % 1 == 0
+
+
+def _numeric_keys(shape: _Shape, row: FlatRecord) -> list[str]:
+    """Those that may count tokens. Where a value names a counter, as in a metric or a cost report, any number may."""
+    if numeric := [key for key in shape.possible_counts if _is_count(row[key])]:
+        return numeric
+    if not (shape.possible_counts and any(type(text) is str and _COUNTER.fullmatch(text) for text in row.values())):
+        return []
+    return [key for key in shape.possible_counts if _NUMBERS.fullmatch(str(row[key]))]
 
 
 def _size(shape: _Shape, row: FlatRecord) -> tuple[float, float]:

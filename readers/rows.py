@@ -14,7 +14,7 @@ from .source_file import SourceFile
 
 # Roles that only the readers know. None of these rows is billed.
 LINK = -1  # a span without usage, kept for its parent and its labels
-UNCLEAR = -2  # a span with counters that are not understood
+UNCLEAR = -2  # the span of a call whose counters are missing, or not understood
 TOTAL = -3  # of other rows
 # How much an id proves. Mock servers reuse response ids, and an id of one's own may cover several calls.
 OWN_ID, RESPONSE_ID, CALL_ID = range(3)

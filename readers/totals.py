@@ -5,7 +5,7 @@ import pandas as pd
 
 from ..model.audit.log import OWN_COLUMN, RecordRole, where
 from ..model.audit.sequence import NO_ROW
-from .rows import TOTAL, UNCLEAR, column_of
+from .rows import LINK, TOTAL, UNCLEAR, column_of
 from .source_file import SourceFile
 
 _DEEPEST_TRACE = 200
@@ -16,8 +16,8 @@ _COUNTS = ["fresh", "read", "write", "write_long", "clue", "rule", "library", *_
 
 
 def shortfall(total: tuple[float, float], calls: tuple[float, float]) -> str:
-    """Each is input and output. One of them alone may differ by convention, but a missing call lowers both."""
-    if total[0] <= calls[0] or total[1] <= calls[1]:
+    """Each is input and output. The input alone may differ by convention, as it may include cached tokens."""
+    if total[0] < calls[0] or total[1] <= calls[1]:
         return ""
     more_input, more_output = (int(theirs - ours) for theirs, ours in zip(total, calls, strict=True))
     return f"it totals {more_input:,} input and {more_output:,} output tokens more than the calls that are listed"
@@ -71,24 +71,25 @@ def innermost_spans(rows: pd.DataFrame, files: dict[str, SourceFile]) -> pd.Data
     is_outer = pd.Series(False, rows.index)
     if "parent" in rows:
         rows = rows.reset_index(drop=True)
-        pairs = _ancestors(rows)
+        unclear, pairs = _ancestors(rows, rows.role == UNCLEAR), _ancestors(rows, rows.role >= RecordRole.CALL)
+        rows.loc[unclear.row[rows.role.to_numpy()[unclear.ancestor] >= RecordRole.CALL], "role"] = LINK  # counted above
         is_outer = rows.span.isin(rows.span[pairs.ancestor].unique())
         pairs = pairs[~is_outer[pairs.row].to_numpy()]
         _check_outer_spans(rows, pairs, files)
         rows = _with_better_counts(_with_labels_from_above(rows, pairs), pairs)
     for file, place in rows.loc[(rows.role == UNCLEAR) & ~is_outer, ["file", "place"]].itertuples(index=False):
-        files[file].cannot_read(where(file, place), "it has token counters, but no input count that is understood")
+        files[file].cannot_read(where(file, place), "it is a model's call, with no input count that is understood")
     for file, count in rows.file[is_outer & (rows.role >= RecordRole.CALL)].value_counts().items():
         files[str(file)].repeats += count
     return rows[~is_outer & (rows.role >= RecordRole.CALL)]
 
 
-def _ancestors(rows: pd.DataFrame) -> pd.DataFrame:
-    """Each `row` with usage beside each `ancestor` that it has, the nearest first."""
+def _ancestors(rows: pd.DataFrame, is_wanted: pd.Series) -> pd.DataFrame:
+    """Each wanted `row` beside each `ancestor` that it has, the nearest first."""
     spans = rows.span[(rows.span != 0) & ~rows.span.duplicated()]
     parent = np.append(spans.index, NO_ROW)[pd.Index(spans).get_indexer(pd.Index(rows.parent))]
     parent[rows.parent == rows.span] = NO_ROW
-    row = np.flatnonzero(rows.role >= RecordRole.CALL)
+    row = np.flatnonzero(is_wanted)
     ancestor, levels = parent[row], []
     for _ in range(_DEEPEST_TRACE):
         row, ancestor = row[ancestor != NO_ROW], ancestor[ancestor != NO_ROW]
@@ -102,7 +103,7 @@ def _ancestors(rows: pd.DataFrame) -> pd.DataFrame:
 def _check_outer_spans(rows: pd.DataFrame, pairs: pd.DataFrame, files: dict[str, SourceFile]) -> None:
     below = rows.loc[pairs.row, _SIZE].groupby(pairs.ancestor.to_numpy()).sum()
     outer = rows.loc[below.index, ["file", "place", *_SIZE]]
-    for row, file, place, *total in outer[(outer[_SIZE] > below).all(axis="columns")].itertuples():
+    for row, file, place, *total in outer[(outer.fresh >= below.fresh) & (outer.output > below.output)].itertuples():
         files[file].cannot_read(where(file, place), shortfall(tuple(total), tuple(below.loc[row])))
 
 

@@ -356,3 +356,62 @@ def test_a_bad_time_column_is_asked_about_and_can_be_ignored():
 )
 def test_a_time_that_names_its_zone(cell):
     assert read(f"time;input_tokens\n{cell};5").records.time.tolist() == [NOON]
+
+
+NAMES = ["model", "uncached_input_tokens", "output_tokens"]
+ROWS = [[MODEL, 100, 20], [MODEL, 200, 40]]
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"columns": NAMES, "index": [10, 11], "data": ROWS},
+        {"tables": [{"columns": [{"name": name, "type": "long"} for name in NAMES], "rows": ROWS}]},
+    ],
+    ids=["data frame", "query result"],
+)
+def test_a_table_in_json_is_read_by_its_columns(document):
+    assert calls(read(document)) == [(100, 0, 0, 0, 20), (200, 0, 0, 0, 40)]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        json.dumps({"values": [NAMES, *ROWS]}),
+        json.dumps(ROWS),
+        f"date,model,token_type,tokens\n{DAY},{MODEL},input,710\n{DAY},{MODEL},output,80\n",
+        json.dumps({"result": [{"metric": {"__name__": "llm_input_tokens_total"}, "value": [NOON, "90000"]}]}),
+        json.dumps({"results": [{"amount": "123.7", "token_type": "uncached_input_tokens"}]}),
+        f"{DAY} INFO tenant acme used 90,000 prompt tokens and 400 completion tokens\n",
+    ],
+    ids=["sheet", "bare rows", "a row for each counter", "metric", "cost report", "words"],
+)
+def test_counts_under_no_name_of_their_own_are_missing(other):
+    result = audited(ONE_CALL + "\n", other)
+    assert (result.billed, result.is_partial) == (approx(ITS_BILL), True)
+    if not other.startswith("date"):
+        assert audited(f"{ONE_CALL}\n{other}").is_partial
+
+
+def test_a_span_with_counters_of_its_own_is_read_and_nests_like_any_other():
+    own = {"lib.chat.tokenUsage": json.dumps({"input_tokens": 11_000, "output_tokens": 200})}
+    assert calls(read(lines(otlp("a", **own)))) == [(11_000, 0, 0, 0, 200)]
+    assert calls(read(lines(otlp("a", **own), otlp("b", "a", **GEN_AI)))) == [CALL]
+
+
+@pytest.mark.parametrize(("parent", "is_partial"), [("", True), ("a", False)])
+def test_a_span_that_was_answered_without_counts_is_missing_unless_one_above_has_them(parent, is_partial):
+    log = read(lines(otlp("a", **GEN_AI), otlp("b", parent, **{"gen_ai.response.id": "chatcmpl-1"})))
+    assert (len(log.records), log.report.is_partial) == (1, is_partial)
+
+
+@pytest.mark.parametrize(
+    ("output", "side_calls", "is_partial"),
+    [(200, {}, False), (1, {}, True), (200, {"claude-haiku-4-5": {"inputTokens": 900, "outputTokens": 30}}, True)],
+    ids=["whole", "placeholder output", "calls that were not printed"],
+)
+def test_the_result_of_a_claude_code_run_checks_its_calls(output, side_calls, is_partial):
+    message = {"id": "msg_1", "model": MODEL, "usage": ANTHROPIC | {"output_tokens": output}}
+    by_model = {MODEL: {"inputTokens": 7000, "cacheReadInputTokens": 3000, "outputTokens": 200}} | side_calls
+    log = read(lines({"type": "assistant", "message": message}, {"type": "result", "modelUsage": by_model}))
+    assert (log.records.output.tolist(), log.report.is_partial) == ([output], is_partial)

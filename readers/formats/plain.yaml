@@ -26,6 +26,15 @@
   writes_are_short: true
   labels: *plain
 
+# Of a library that has names of its own for its counters.
+- name: OpenTelemetry GenAI
+  input: ["*"]
+  when: [start_time_unix_nano]
+  labels:
+    span: [span_id, context.span_id]
+    parent: [parent_span_id, parent_id, parent_span_context.span_id, references.span_id]
+    trace: [trace_id, context.trace_id]
+
 - name: CSV
   input: ["*"]
   found_in: csv
@@ -36,6 +45,7 @@
 # A span without usage links those above it to those below, and may name their tenant or route.
 - name: OpenTelemetry GenAI
   when: [span_id]
+  call_if: {gen_ai.response.id: ["*"], gen_ai.response.model: ["*"]}
   labels:
     time: []
     id: []

@@ -63,7 +63,7 @@ def _subject(audit: Audit) -> str:
     report, counts = audit.report, audit.counts
     if audit.is_partial:
         is_unreadable = report.unreadable or report.missing_files
-        why = "is unreadable" if is_unreadable else "needs an answer" if report.questions else "has no price"
+        why = "could not be read" if is_unreadable else "needs an answer" if report.questions else "has no price"
         return f"Part of the usage {why}, and is missing. The rest"
     if counts.buckets or not counts.calls:
         return "This usage"
