@@ -13,6 +13,7 @@ FORMAT = "AWS Cost and Usage Report"
 _KINDS = {READ: "cacheread", WRITE_LONG: "cachewrite.*1h", WRITE_SHORT: "cachewrite", INPUT: "input", OUTPUT: "output"}
 _UNITS = {"1ktokens": 1e3, "ktokens": 1e3, "1mtokens": 1e6, "milliontokens": 1e6, "tokens": 1.0}
 _NO_USE = "credit|refund|tax|fee|negation|discount$"  # line types
+_CAPACITY = "provisioned|reserved|modelunit|tpm"  # usage types
 _MARKETPLACE_UNIT = 1e6
 _MODEL = re.compile(r"[A-Z0-9]+-(.+?)-(cache|input|output)[-_]")
 
@@ -31,7 +32,9 @@ def as_tokens(table: RawTable) -> RawTable:
 
     usage_type, unit, line_type = texts("lineitemusagetype"), texts("pricingunit"), texts("lineitemlineitemtype")
     words = usage_type.str.lower().str.replace("[^a-z0-9]", "", regex=True)
-    is_tokens = (words + unit.str.lower()).str.contains("token") & ~line_type.str.contains(_NO_USE, case=False)
+    cost = table.dollars(named["lineitemunblendedcost"], is_strict=False) if "lineitemunblendedcost" in named else 0
+    is_use = ~line_type.str.contains(_NO_USE, case=False) & ~np.less(cost, 0)
+    is_tokens = is_use & (words + unit.str.lower()).str.contains("token")
     is_marketplace = usage_type.str.contains(":")
     scale = unit.map(normalized).map(_UNITS).mask(is_marketplace & (unit.str.lower() == "units"), _MARKETPLACE_UNIT)
     tokens = (scale.astype(float) * table.dollars(named["lineitemusageamount"], is_strict=False)).round()
@@ -45,12 +48,15 @@ def as_tokens(table: RawTable) -> RawTable:
         "model": [*map(_model, usage_type, resources, products)],
         "service_tier": usage_type.mask(is_regional, usage_type + " regional"),
         "cost": texts("lineitemunblendedcost"),
+        "currency": texts("lineitemcurrencycode"),
         "account": texts("lineitemusageaccountid"),
         **{column: table.frame[column] for name, column in named.items() if name.startswith("resourcetags")},
         **{name: (tokens * (kind == name)).where(is_read) for name in _KINDS},
     }
     by_kind = RawTable(pd.DataFrame(columns), table.files, table.places, FORMAT)
     by_kind.refuse((is_tokens & ~is_read).to_numpy(), "its usage type, amount or pricing_unit is not understood")
+    is_capacity = is_use & ~is_tokens & products.str.contains("Bedrock") & words.str.contains(_CAPACITY)
+    by_kind.refuse(is_capacity.to_numpy(), "it is for a model's capacity, which is not billed by the token")
     return by_kind
 
 

@@ -4,6 +4,7 @@ import math
 import re
 import warnings
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import lru_cache
 from unicodedata import normalize
@@ -22,6 +23,7 @@ _DAY_AND_MONTH = re.compile(
     r"(?:[A-Za-z]{3,9},? )?(?P<first>\d\d?)(?P<mark>[/.-])(?P<second>\d\d?)(?P=mark)(?P<year>\d{4}|\d\d)(?!\d)"
 )
 _CLOCK = re.compile(r" (?P<hour>\d\d?)(?P<rest>:\d\d[:\d.]*)\s?(?:(?P<half>[AaPp])[Mm])?$")
+_YEAR_AND_HOUR = re.compile(r"(/\d{4}):")  # a web server's log has 14/Dec/2026:15:30:00
 _ZONE = re.compile(
     r" ?[\[(]?\b(?P<name>[A-Z][a-z]+/[\w/-]+|[A-Z]{3,4})(?P<offset>[+-]\d\d?(:?\d\d)?)?[\])]?( \(.*\))?$"
 )
@@ -175,6 +177,14 @@ def _without_zone(text: str) -> tuple[str, tzinfo]:
     return text[: match.start()], timezone(timedelta(hours=hours))
 
 
+def zone_in(column: str) -> str:
+    """Of a column such as `Time (UTC+8)`. Empty if it names none, or UTC."""
+    with suppress(ValueError):
+        name, zone = _without_zone(column)
+        return column[len(name) :].strip(" ()[]") if zone != UTC else ""
+    return ""
+
+
 def _on_24_hours(clock: re.Match[str]) -> str:
     hour = int(clock["hour"])
     if clock["half"] and hour <= 12:
@@ -188,6 +198,6 @@ def _spelled_out(text: str) -> datetime:
     offsets = {name: int(hours * 3600) for name, hours in _ZONES.items()}
     with warnings.catch_warnings(action="error"):  # it only warns of a zone that it does not know
         try:
-            return parser.parse(text[:80], default=datetime(1, 1, 1), tzinfos=offsets)
+            return parser.parse(_YEAR_AND_HOUR.sub(r"\1 ", text[:80]), default=datetime(1, 1, 1), tzinfos=offsets)
         except (ArithmeticError, Warning) as error:
             raise ValueError(str(error)) from None

@@ -1,5 +1,6 @@
 """A table's counters as the tokens that are billed. Every counter must be accounted for."""
 
+import re
 from collections.abc import Iterator
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -7,14 +8,30 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..model.audit.log import RecordRole
+from ..model.scenario.inputs import quoted
 from ..model.scenario.units import HOUR, parse_duration
 from .cells import Floats
 from .formats import Cached
 from .layout import ColumnLayout
-from .names import INPUT, OUTPUT, READ, REASONING, TOOL, TOTAL, UNCACHED, WRITE, WRITE_LONG, WRITE_SHORT
+from .names import (
+    INPUT,
+    OUTPUT,
+    READ,
+    REASONING,
+    RUNNING_TOTAL,
+    TOOL,
+    TOTAL,
+    UNCACHED,
+    WRITE,
+    WRITE_LONG,
+    WRITE_SHORT,
+    parse_name,
+)
 from .table import Mask, RawTable
 
 _WRITES = (WRITE, WRITE_SHORT, WRITE_LONG)
+_UNITS = {"1?k|ktok|thousands?": 1e3, "1?m|mtok|millions?": 1e6}
+_MEAN = re.compile("(^|_)(avg|average|mean|per_call|per_request)(_|$)")
 
 
 class Clue(IntEnum):
@@ -39,12 +56,15 @@ class TableCounts(NamedTuple):
 def token_columns(table: RawTable, layout: ColumnLayout) -> TableCounts:
     unexplained = {column: table.counts(column, is_strict=False) > 1 for column in layout.unknown}
 
+    def counts(column: str, is_strict: bool = True) -> Floats:
+        return _in_tokens(table, layout, column) if column in layout.added else table.counts(column, is_strict)
+
     def field(name: str) -> Floats:
         """NaN where it is not given."""
         columns = layout.counts.get(name, [])
-        values = table.counts(columns[0], is_strict=name != TOTAL) if columns else np.full(table.size, np.nan)
+        values = counts(columns[0], is_strict=name != TOTAL) if columns else np.full(table.size, np.nan)
         for column in columns[1:]:
-            other = table.counts(column, is_strict=name != TOTAL)
+            other = counts(column, is_strict=name != TOTAL)
             if column in layout.added:
                 other = np.fmax(other, 0) + np.fmax(values, 0)
             elif name != TOTAL:
@@ -58,10 +78,10 @@ def token_columns(table: RawTable, layout: ColumnLayout) -> TableCounts:
     def tokens(name: str) -> Floats:
         return np.fmax(field(name), 0) if name in layout.counts or name in layout.elsewhere else np.zeros(table.size)
 
-    logged = table.counts(layout.input)
+    logged = counts(layout.input) + tokens(INPUT)
     read, write, output, reasoning, tool = map(tokens, (READ, WRITE, OUTPUT, REASONING, TOOL))
     short, long = field(WRITE_SHORT), field(WRITE_LONG)
-    names_ttl = ~np.isnan(short) | ~np.isnan(long) | layout.format.writes_are_short
+    names_ttl = ~np.isnan(short) | ~np.isnan(long)
     short, long = np.fmax(short, 0), np.fmax(long, 0)
     total, uncached = field(TOTAL), field(UNCACHED)
     is_missing = np.isnan(logged)
@@ -124,6 +144,20 @@ def token_columns(table: RawTable, layout: ColumnLayout) -> TableCounts:
         "names_ttl": names_ttl,
     }
     return TableCounts(columns, ~is_missing | (logged > 0), unexplained)
+
+
+def _in_tokens(table: RawTable, layout: ColumnLayout, column: str) -> Floats:
+    """The name of a column that the user chose may say that it holds thousands, means or running totals."""
+    name = parse_name(column).snake
+    factor: Any = next((size for words, size in _UNITS.items() if re.search(rf"(^|_)({words})(_|$)", name)), 1)
+    if _MEAN.search(name) and "requests" in layout.labels:
+        factor = factor * table.counts(layout.labels["requests"][0])
+    values = table.counts(column) if np.all(factor == 1) else np.round(table.dollars(column) * factor)
+    table.refuse(values < 0, f"{quoted(column)} is less than 0")
+    if RUNNING_TOTAL.search(name):
+        why = f"{quoted(column)} is a running total. Keep only the last record of each run"
+        table.refuse(np.full(table.size, table.size > 1 and (np.diff(values) >= 0).all()), why)
+    return values
 
 
 def _with_modalities(

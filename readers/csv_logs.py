@@ -23,6 +23,7 @@ from .table import ROLE, RawTable
 _BYTES_AT_ONCE = 4_000_000
 _LONGEST_CELL = 16_000_000
 _TOTAL = r"(?:grand |sub)?totals?:?|sum"
+_SUBTOTAL = r".+ (?:sub)?total"  # as a spreadsheet names them, beside empty cells
 _RULE = r"```.*|:?-{3,}:?|\(\d+ rows?\)|-+\+[-+]*"
 
 
@@ -103,7 +104,7 @@ def _regular_rows(text: bytes, lines: range, header: CsvHeader) -> pd.DataFrame 
     if frame.shape != (len(lines), len(header.names)):
         return None
     first = frame[0].str.strip()
-    if first.str.fullmatch(f"{_TOTAL}|{_RULE}|", case=False).any() or (first == header.names[0]).any():
+    if first.str.fullmatch(f"{_TOTAL}|{_SUBTOTAL}|{_RULE}|", case=False).any() or first.isin(header.names).any():
         return None
     return frame.set_axis(header.names, axis="columns").set_axis(lines)
 
@@ -114,11 +115,15 @@ def _irregular_rows(text: str, first_line: int, header: CsvHeader, file: SourceF
     narrowest = 1 + max((at for at, name in enumerate(header.names) if parse_name(name).field), default=0)
     rows, totals = {}, []
     for line, row in _numbered_rows(text, first_line, header, file.name):
-        filled = [] if len(row) == width and row[0][:1].isdigit() else [cell.strip() for cell in row if cell.strip()]
+        is_plain = len(row) == width and row[0][:1].isdigit() and row[1]
+        filled = [] if is_plain else [cell.strip() for cell in row if cell.strip()]
         if not any(map(str.strip, row)):
             continue
-        if filled and re.fullmatch(_TOTAL, filled[0], re.IGNORECASE):
+        is_subtotal = len(row) > 1 and not row[1].strip() and re.fullmatch(_SUBTOTAL, row[0], re.IGNORECASE)
+        if is_subtotal or (filled and re.fullmatch(_TOTAL, filled[0], re.IGNORECASE)):
             totals.append(line)
+        elif filled != header.names and sorted(filled) == sorted(header.names):
+            raise InputError(file.name, f"has its columns in another order from line {line:,} on. Split it there.")
         elif filled and (re.fullmatch(_RULE, filled[0]) or (len(filled) > 1 and {*filled} <= {*header.names})):
             file.without_usage += 1  # a rule, or the header again
             continue

@@ -38,14 +38,14 @@ def _band_start(label: str) -> float:
 
 
 def charge_columns(table: RawTable, layout: ColumnLayout) -> dict[str, Floats]:
-    """A gateway's own charge says nothing where the call went on the user's own key."""
+    """A gateway's own charge says nothing where the call went on the user's own key, nor does one in another currency."""
     columns = {}
     if "searches" in layout.labels:
         columns["searches"] = np.fmax(table.counts(layout.labels["searches"][0]), 0)
-    is_own = np.zeros(table.size, np.bool_)
+    is_void = table.holds({column: ["not usd"] for column in layout.labels.get("currency", [])[:1]})
     for column in layout.labels.get("own_key", [])[:1]:
-        is_own = table.holds({column: ["true"]}) | (table.dollars(column, is_strict=False) > 0)
+        is_void |= table.holds({column: ["true"]}) | (table.dollars(column, is_strict=False) > 0)
     for label, name in (("cost", "charge"), ("cache_effect", "cache_effect")):
         for column in layout.labels.get(label, [])[:1]:
-            columns[name] = np.where(is_own, np.nan, table.dollars(column, is_strict="cache_effect" in layout.labels))
+            columns[name] = np.where(is_void, np.nan, table.dollars(column, is_strict="cache_effect" in layout.labels))
     return columns

@@ -45,12 +45,12 @@ class ColumnLayout(NamedTuple):
     cached: Cached
     root: str  # the path of the object that holds the counters
     input: str  # the column; empty if the rows are no calls
-    counts: dict[str, list[str]]  # for each other field, its columns
+    counts: dict[str, list[str]]  # for each field, its columns besides that one
     elsewhere: dict[str, list[str]]  # the same, from other objects in the record, for where those are empty
     copies: list[str]  # other input counters, which must agree with `input`
     unknown: list[str]  # counters that have no meaning
     unclaimed: list[str]  # the other columns that nothing uses
-    added: frozenset[str]  # the user gave several columns one meaning, so these add up
+    added: frozenset[str]  # the user named these, so those with one meaning add up
     modalities: dict[str, list[str]]  # for input and output, counters such as `input_text`
     steps: dict[str, dict[str, str]]  # for a step that is billed with the call, the column of each field
     reasoning_is_extra: bool
@@ -131,6 +131,8 @@ def layout_of(
         is_here = column in declared or _is_under(root, column)
         if not input_ or (not field and (is_here or re.search("cach.*token", parse_name(column).segments[-1]))):
             unknown.append(column)
+        elif column in said and said[column] == said.get(input_):
+            counts.setdefault(INPUT, []).append(column)
         elif field == UNCACHED and is_here:
             counts.setdefault(field, []).append(column)
         elif field in INPUTS:

@@ -12,9 +12,13 @@ OUTPUT, REASONING, TOOL, TOTAL = "output_tokens", "reasoning_tokens", "tool_toke
 COUNTERS = frozenset(COMMON.counters)
 
 _WORD = re.compile(r"\d+[a-z]*|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_PLAIN_UNIT = re.compile(r"[(\[](utc|gmt|usd|\$|#|tokens?|count|sum|total)[)\]]", re.IGNORECASE)
+_PLAIN_UNIT = re.compile(
+    r"[(\[]((utc|gmt)[+\d:-]*|(?-i:[A-Z]{1,3}[SDE]T|[A-Z][a-z]+/[A-Z]\w+)|usd|\$|#|tokens?|count|sum|total)[)\]]",
+    re.IGNORECASE,
+)
 _NO_TOKENS = re.compile(COMMON.no_tokens)
 _PART = re.compile(COMMON.parts)
+RUNNING_TOTAL = re.compile("accumulated|cumulative|running_total")
 _FIELDS = {frozenset(phrase.split()): field for field, phrases in COMMON.counters.items() for phrase in phrases}
 _MEANINGS = (
     {word: word for words in (*_FIELDS, COMMON.suspicious) for word in words}
@@ -52,7 +56,7 @@ def parse_name(column: str) -> ColumnName:
     speaks_of_tokens = bool(re.search(r"token|(^|_)toks?(_|$)|cach", "_".join(near)))
     is_lone_word = (len(words[-1]) == 1 and not speaks_of_tokens) or segments[-1] in ("cached", "cache", "token")
     measures_other = {*near} & {*COMMON.not_counters} - _minutes(near) or "%" in column
-    if not words[-1]:  # in another script
+    if not words[-1] or RUNNING_TOTAL.search(snake):  # in another script, or of many calls
         return ColumnName(segments, snake, "", False, is_lone_word)
     if measures_other or words[-1][-1] in COMMON.not_counters_at_end or _PART.search("_".join(near)):
         return ColumnName(segments, snake, "", False, is_lone_word, is_ruled_out=True)

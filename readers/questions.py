@@ -32,7 +32,8 @@ def about_columns(file: str, unknown: Sequence[str]) -> FileQuestion:
     text = f"In {file}, {_listed(unknown)} {verb} not understood, and may change the bill."
     how = (
         f"Say what {pronoun} holds with {_argument('FIELD', unknown[0])}, where FIELD is cache_read, cache_write, "
-        "cache_write_5m, cache_write_1h, input_tokens, output_tokens, reasoning_tokens, time, ttl, service_tier or ignore."
+        "cache_write_5m, cache_write_1h, input_tokens, output_tokens, reasoning_tokens, time, ttl, service_tier or ignore. "
+        "It replaces any other column with that meaning; to add the two up, name both."
     )
     return FileQuestion(Topic.COLUMNS, file, text, how, tuple(unknown))
 
@@ -44,7 +45,7 @@ def about_time(file: str, column: str, cell: str) -> FileQuestion:
 
 
 def about_input(file: str, columns: Sequence[str], unknown: Sequence[str]) -> FileQuestion:
-    text = f"No column of {file} is known to hold input tokens, counted singly and not as a mean. It has {_listed(columns)}."
+    text = f"No column of {file} is known to hold input tokens. It has {_listed(columns)}."
     how = (
         "Name them with --map input_tokens=COLUMN --map output_tokens=COLUMN, and likewise cache_read and cache_write."
     )

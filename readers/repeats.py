@@ -2,13 +2,15 @@
 
 import pandas as pd
 
-from ..model.audit.log import TOKENS, RecordRole, prompt_tokens
+from ..model.audit.log import OWN_COLUMN, TOKENS, RecordRole, prompt_tokens
+from ..model.audit.sequence import group_numbers
 from . import questions
 from .rows import CALL_ID, OWN_ID, column_of
 from .source_file import SourceFile
 
 _LONGEST_STREAM = 300  # seconds between two of its chunks
 _ESTIMATED_WITHIN = 0.01  # until there is output, a chunk may only estimate the prompt
+_EVENT = f"{OWN_COLUMN}type"
 _WHAT_A_ROW_SAYS = ["time", *TOKENS, "model", "modes", "task", "prefix", "tenant", "route"]
 
 
@@ -18,8 +20,10 @@ def are_repeats(rows: pd.DataFrame, files: dict[str, SourceFile]) -> pd.Series:
     repeats = [_earlier_chunks(rows[rows.may_be_chunk & ~has_id], files)] if "may_be_chunk" in rows else []
     if has_id.any():
         repeats.append(_same_id(rows[has_id & rows.id.duplicated(keep=False) & (rows.role != RecordRole.GATEWAY_HIT)]))
-    if len(files) > 1:
-        repeats.append(_in_another_file(rows[~has_id], files))
+    if len(files) > 1 or _EVENT in rows:
+        repeats.append(_told_elsewhere(rows[~has_id], files))
+    if "trace" in rows and column_of(rows, "library").nunique() > 1:
+        repeats.append(_traced_twice(rows.drop(pd.Index([], int).append(repeats), errors="ignore")))
     return pd.Series(rows.index.isin(pd.Index([], int).append(repeats)), rows.index)
 
 
@@ -45,19 +49,42 @@ def _same_id(rows: pd.DataFrame) -> pd.Index:
         "line": False,
     }
     calls = calls.sort_values(list(order), ascending=list(order.values()))
-    return calls.index[calls.duplicated(["id", "step", "same_prompt", "same_output", "same_time"])]
+    is_placeholder = (rows[TOKENS].sum(axis="columns") == 0) & calls.duplicated("id")
+    return calls.index[
+        calls.duplicated(["id", "step", "same_prompt", "same_output", "same_time"]) | is_placeholder[calls.index]
+    ]
 
 
-def _in_another_file(rows: pd.DataFrame, files: dict[str, SourceFile]) -> pd.Index:
-    """Exports overlap. Equal rows within one file are separate calls, so the second matches another file's second.
+def _told_elsewhere(rows: pd.DataFrame, files: dict[str, SourceFile]) -> pd.Index:
+    """Exports overlap, and an agent repeats a message in several kinds of event.
 
     Without a time, equal counts are too little to go by, and only a copy of the whole file counts once.
     """
-    said = pd.DataFrame({name: column_of(rows, name) for name in _WHAT_A_ROW_SAYS})
+    said = pd.DataFrame({name: column_of(rows, name) for name in [*_WHAT_A_ROW_SAYS, *_names_in_all(rows)]})
     contents = rows.file.map({name: hash((file.checksum, file.size)) for name, file in files.items()}).astype("int64")
-    key = pd.util.hash_pandas_object(said.assign(contents=contents * said.time.isna()), index=False)
+    is_event = said.time.notna() & rows.file.isin([name for name, file in files.items() if not file.is_table])
+    source = group_numbers(rows.file, column_of(rows, _EVENT).cat.codes.where(is_event, -1))
+    return _in_another_source(said.assign(contents=contents * said.time.isna()), source)
+
+
+def _names_in_all(rows: pd.DataFrame) -> list[str]:
+    """The files' own columns that tell two calls apart, such as a worker. A row's number does not."""
+    own = (name for name in rows.columns if name.startswith(OWN_COLUMN) and name != _EVENT)
+    return [name for name in own if not rows[name].str.fullmatch(r"\d{0,8}").any()]
+
+
+def _traced_twice(rows: pd.DataFrame) -> pd.Index:
+    """Two libraries may each give one call a span, with neither inside the other. The one that records more stays."""
+    rows = rows[(rows.trace != "") & (rows.output > 0)]
+    rows = rows.sort_values(["counts_reads", "counts_writes", "names_ttl"], ascending=False, kind="stable")
+    return _in_another_source(rows[["trace", "output"]].assign(prompt=prompt_tokens(rows)), rows.library.cat.codes)
+
+
+def _in_another_source(said: pd.DataFrame, source: pd.Series) -> pd.Index:
+    """Equal rows of one source are separate calls, so its second matches another source's second."""
+    key = pd.util.hash_pandas_object(said, index=False)
     key = key[key.duplicated(keep=False)]
-    numbered = pd.DataFrame({"key": key, "number": key.groupby([key, rows.file[key.index]], observed=True).cumcount()})
+    numbered = pd.DataFrame({"key": key, "number": key.groupby([key, source[key.index]]).cumcount()})
     return numbered.index[numbered.duplicated()]
 
 

@@ -9,7 +9,7 @@ from ..model.scenario.units import DAY, HOUR
 from . import questions
 from .rows import column_of
 from .source_file import SourceFile
-from .totals import shortfall
+from .totals import names_a_call, shortfall
 
 _LONGEST_PROMPT = 1_000_000
 _MONTH = 31 * DAY
@@ -18,28 +18,39 @@ _SIZE = ["input", "output"]
 
 def totals_of_listed_calls(rows: pd.DataFrame, files: dict[str, SourceFile], catalog: Catalog) -> pd.Index:
     """The sums whose calls are in another file. A summary that may or may not cover those calls asks."""
+    covered = _whole_file_totals(rows)
+    rows = rows.drop(covered)
     is_declared = rows.role == RecordRole.BUCKET
     is_sum = is_declared | _look_like_sums(rows)
     if not is_sum.any():
-        return rows.index[:0]
+        return covered
     usage = _usage(rows, catalog)
     kinds = [rows.rule[is_sum].cat.codes, is_declared[is_sum], usage.time[is_sum].isna()]
     summaries = [summary for _, summary in usage[is_sum].groupby(kinds)]
     # A coarse summary may also cover a finer one, as a day's total does its hours.
     summaries.sort(key=lambda summary: (_period_length(summary.time), is_declared[summary.index[0]]), reverse=True)
-    covered = rows.index[:0]
     for summary in summaries:
         usage = usage.drop(summary.index)
         covered = covered.append(_covered(summary, usage[~usage.file.isin(summary.file.unique())], files))
     return covered
 
 
+def _whole_file_totals(rows: pd.DataFrame) -> pd.Index:
+    """The rows of a file that adds up to exactly what a longer one does, or all the others, as a batch's manifest does."""
+    sizes = pd.DataFrame({"input": prompt_tokens(rows), "output": rows.output, "rows": 1, "calls": names_a_call(rows)})
+    files = sizes.groupby(rows.file, observed=True).sum()
+    sums_another = files.rows < files.groupby(_SIZE).rows.transform("max")
+    sums_the_rest = (files[_SIZE] * 2 == files[_SIZE].sum()).all(axis="columns") & (files.rows * 2 < len(rows))
+    return rows.index[
+        rows.file.isin(files.index[(sums_another | sums_the_rest) & (files.output > 0) & (files.calls == 0)])
+    ]
+
+
 def _look_like_sums(rows: pd.DataFrame) -> pd.Series:
     """The rows of a file that has no ids, and gives only dates, or prompts that no model takes."""
     time = column_of(rows, "time")
     has_clock, is_too_large = any_in(time % DAY != 0, rows.file), prompt_tokens(rows) > _LONGEST_PROMPT
-    names_calls = any_in((column_of(rows, "id") != "") | (time % HOUR > 0), rows.file)
-    return ~names_calls & (~has_clock | any_in(is_too_large, rows.file))
+    return ~any_in(names_a_call(rows), rows.file) & (~has_clock | any_in(is_too_large, rows.file))
 
 
 def _usage(rows: pd.DataFrame, catalog: Catalog) -> pd.DataFrame:

@@ -12,7 +12,19 @@ from . import cells, questions
 from .formats import Cached
 from .labelling import modes_in
 from .layout import CSV, ColumnLayout
-from .names import OUTPUT, READ, REASONING, TOTAL, WRITE, WRITE_LONG, WRITE_SHORT, could_be_tokens
+from .names import (
+    INPUT,
+    OUTPUT,
+    PROMPT,
+    READ,
+    REASONING,
+    TOTAL,
+    WRITE,
+    WRITE_LONG,
+    WRITE_SHORT,
+    could_be_tokens,
+    parse_name,
+)
 from .source_file import SourceFile
 from .table import RawTable, holds_no_counts
 
@@ -43,6 +55,8 @@ def _resembled_label(table: RawTable, layout: ColumnLayout, column: str) -> str:
         names = table.labels(column).categories
         if all(map(_TIER.fullmatch, names)) and any(map(modes_in, names)):
             return "service_tier"
+    if len({parse_name(cell).field for cell in sample} & {INPUT, PROMPT, OUTPUT}) > 1 and OUTPUT not in has:
+        return OUTPUT  # each row has one counter, and this column names it
     lacks_ttl = WRITE in has and has.isdisjoint({WRITE_SHORT, WRITE_LONG, "ttl"})
     return (
         "ttl" if lacks_ttl and all(map(_TTL.fullmatch, sample)) and table.holds({column: ["1h", "12h"]}).any() else ""

@@ -155,6 +155,8 @@ def parse_each(labels: pd.Categorical, parse: Callable[[str], float]) -> tuple[F
 
 
 def _is_among(wanted: list[str], text: str) -> bool:
-    if wanted[0] == "*" or wanted[0].startswith("not "):
+    if wanted[0].startswith("not "):
         return bool(text) and text.lower() != wanted[0].removeprefix("not ")
+    if wanted[0].endswith("*"):
+        return bool(text) and text.lower().startswith(wanted[0][:-1])
     return text.lower() in wanted

@@ -15,6 +15,7 @@ from .source_file import SourceFile
 from .table import Mask, RawTable, labelled, parse_each
 
 _CLOCK = re.compile(r"\d\d?:\d\d")
+_LOCAL = r"(?:^|[ T])\d\d?:[\d:.]+(?: ?[AaPp][Mm])?$"
 
 
 def time_columns(table: RawTable, layout: ColumnLayout, day_first: bool | None) -> tuple[dict[str, Floats], str]:
@@ -42,9 +43,13 @@ def _read(
     table: RawTable, layout: ColumnLayout, column: str, day_first: bool | None
 ) -> tuple[dict[str, Floats], dict[int, str]]:
     """With the cells that are no times, by row."""
-    if (plain := table.plain_times(column)) is not None:
+    zones = _zones(table, layout, column)
+    if zones is None and (plain := table.plain_times(column)) is not None:
         return {"time": plain}, {}
     texts = _with_date(table, layout, column)
+    if zones is not None:
+        local = pd.Series(texts, dtype="str")
+        texts = labelled(*pd.factorize(local.mask(local.str.contains(_LOCAL), local + " " + zones)))
     time, is_bad = parse_each(texts, partial(cells.seconds, day_first=day_first))
     times = {"time": time}
     if day_first is None:
@@ -55,6 +60,13 @@ def _read(
             either = texts[is_either].remove_unused_categories()
             times["time_if_day_first"][is_either] = parse_each(either, partial(cells.seconds, day_first=True))[0]
     return times, dict(zip(np.flatnonzero(is_bad).tolist(), map(str, texts[is_bad]), strict=True))
+
+
+def _zones(table: RawTable, layout: ColumnLayout, column: str) -> pd.Series | str | None:
+    """Where the times name no zone, their header or a column of its own may."""
+    if not any(map(re.compile(_LOCAL).search, table.sample(column))):
+        return None
+    return cells.zone_in(column) or next(map(table.texts, layout.labels.get("zone", [])), None)
 
 
 def _with_date(table: RawTable, layout: ColumnLayout, column: str) -> pd.Categorical:

@@ -4,13 +4,15 @@ import numpy as np
 import pandas as pd
 
 from ..model.audit.log import OWN_COLUMN, RecordRole, where
-from ..model.audit.sequence import NO_ROW
+from ..model.audit.sequence import NO_ROW, any_in
+from ..model.scenario.units import HOUR
 from .rows import LINK, TOTAL, UNCLEAR, column_of
 from .source_file import SourceFile
 
 _DEEPEST_TRACE = 200
 _SIZE = ["fresh", "output"]
 _INHERITED = ("model", "task", "prefix", "tenant", "route", "trace")
+_EVERYTHING = r"|all( .+)?|\(all\)|\*|null|(.+ )?(sub)?totals?|totals? .+"
 _KNOWN = ["counts_reads", "counts_writes", "names_ttl"]
 _COUNTS = ["fresh", "read", "write", "write_long", "clue", "rule", "library", *_KNOWN]
 
@@ -25,7 +27,8 @@ def shortfall(total: tuple[float, float], calls: tuple[float, float]) -> str:
 
 def without_total_rows(rows: pd.DataFrame, files: dict[str, SourceFile]) -> pd.DataFrame:
     is_total = rows.role == TOTAL
-    is_total |= _are_unlabelled_totals(rows[rows.role >= RecordRole.CALL]).reindex(rows.index, fill_value=False)
+    for are_totals in (_are_subtotals, _are_unlabelled_totals):
+        is_total |= are_totals(rows[~is_total & (rows.role >= RecordRole.CALL)]).reindex(rows.index, fill_value=False)
     rows = _without(rows, is_total, "file", "file", files)
     if "id" in rows and "task" in rows:  # a session may have a record of its own, even in another file
         is_session = (rows.task == "") & (rows.id != "") & (rows.role >= RecordRole.CALL)
@@ -47,6 +50,29 @@ def _without(
         else:
             files[file].without_usage += 1
     return rows[~is_total]
+
+
+def _are_subtotals(rows: pd.DataFrame) -> pd.Series:
+    """In a pivot table or a roll-up, the rows with `All` or no name in one column add up to the others, once a level."""
+    rows = rows[~any_in(names_a_call(rows), rows.file)]
+    is_total = pd.Series(False, rows.index)
+    for name in [name for name in rows.columns if name in _INHERITED or name.startswith(OWN_COLUMN)] * bool(len(rows)):
+        left = rows[~is_total]
+        is_all = left[name].str.fullmatch(_EVERYTHING, case=False)
+        sizes = left[_SIZE].assign(rows=1)
+        totals, others = (
+            sizes.mul(side, axis="index").groupby(left.file).transform("sum") for side in (is_all, ~is_all)
+        )
+        levels = (totals.output / others.output).where(others.output > 0)
+        adds_up = (levels % 1 == 0) & (totals.fresh == others.fresh * levels) & (others.rows > 1)
+        is_total[left.index] = is_all & adds_up & (totals.rows < others.rows * levels)
+    return is_total
+
+
+def names_a_call(rows: pd.DataFrame) -> pd.Series:
+    """A sum has no id, and at most an hour for its time."""
+    time = column_of(rows, "time")
+    return (time > time // HOUR * HOUR) | (rows.id != "" if "id" in rows else False)
 
 
 def _are_unlabelled_totals(rows: pd.DataFrame) -> pd.Series:

@@ -415,3 +415,145 @@ def test_the_result_of_a_claude_code_run_checks_its_calls(output, side_calls, is
     by_model = {MODEL: {"inputTokens": 7000, "cacheReadInputTokens": 3000, "outputTokens": 200}} | side_calls
     log = read(lines({"type": "assistant", "message": message}, {"type": "result", "modelUsage": by_model}))
     assert (log.records.output.tolist(), log.report.is_partial) == ([output], is_partial)
+
+
+def csv_of(header, *rows):
+    return "\n".join([header, *rows]).replace("@", MODEL)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        csv_of(f"team,model,{COUNTERS}", "a,@,100,20", "a,@,200,40", "a Total,,300,60", "b,@,50,7", "b Total,,50,7"),
+        csv_of(f"model,team,{COUNTERS}", "@,a,100,20", "@,b,200,40", "@,c,50,7", "@ Total,,350,67", "Total,,350,67"),
+        csv_of(f"team,model,{COUNTERS}", "a,@,100,20", "b,@,200,40", "c,@,50,7", "ALL,@,350,67"),
+        csv_of(f"model,team,{COUNTERS}", "@,a,100,20", "@,b,200,40", "@,c,50,7", "@,,350,67", ",,350,67"),
+        csv_of(f"date,model,{COUNTERS}", f"{DAY},@,100,20", f"{DAY},@,200,40", f"{DAY} Total,,300,60", f"{DAY},@,50,7"),
+    ],
+    ids=["subtotals", "pivot", "all", "roll-up", "by day"],
+)
+def test_subtotals_are_no_calls(text):
+    log = read(text, model=MODEL)
+    assert (log.records.output.tolist(), log.report.is_partial) == ([20, 40, 7], False)
+
+
+def test_a_team_named_all_is_no_subtotal():
+    text = csv_of(f"team,model,{COUNTERS}", "a,@,100,20", "b,@,200,40", "all,@,500,70", ",@,50,7")
+    assert read(text).records.output.tolist() == [20, 40, 70, 7]
+
+
+@pytest.mark.parametrize("others", [[], [LISTED.replace(",100,", ",900,").replace(",200,", ",800,")]])
+def test_a_manifest_is_the_total_of_the_file_that_it_adds_up(others):
+    log = read({"totalRecordCount": 2, "inputTokenCount": 300, "outputTokenCount": 60}, LISTED, *others, model=MODEL)
+    assert (len(log.records), log.report.is_partial) == (2 + 2 * len(others), False)
+
+
+def test_a_message_that_several_events_repeat_counts_once():
+    message = {"model": MODEL, "usage": ANTHROPIC, "timestamp": NOON * 1000}
+    events = [{"type": kind, "message": message} for kind in ("message_end", "message_end", "turn_end", "turn_end")]
+    assert calls(read(lines(*events, {"type": "agent_end", "messages": [message] * 2}))) == [CALL] * 2
+    assert len(read(csv_of(f"time,type,{COUNTERS}", f"{NOON},a,100,20", f"{NOON},b,100,20")).records) == 2
+
+
+def test_the_parts_and_updates_of_an_opencode_message_count_once():
+    def tokens(size):
+        return {"input": size, "output": size, "cache": {"read": 0, "write": 0}}
+
+    updates = [{"properties": {"info": {"id": "msg_1", "modelID": MODEL, "tokens": tokens(size)}}} for size in (0, 20)]
+    part = {"properties": {"part": {"id": "prt_1", "messageID": "msg_1", "tokens": tokens(20)}}}
+    result = audited(lines(updates[0], part, updates[1]))
+    assert (result.counts.calls, result.billed, result.is_partial) == (1, approx(20 * 30 / 1e6), False)
+
+
+def test_two_libraries_that_trace_one_call_side_by_side_give_one_call():
+    bare = {key: value for key, value in GEN_AI.items() if "cache" not in key}
+    records = [otlp("a", **bare), otlp("b", **GEN_AI), otlp("c", **GEN_AI)]
+    for record, library in zip(records, ("framework", "sdk", "sdk"), strict=True):
+        record["resourceSpans"][0]["scopeSpans"][0]["scope"] = {"name": library}
+    assert calls(read(lines(*records))) == [CALL] * 2
+
+
+@pytest.mark.parametrize(("column", "values", "count"), [("worker", ("w1", "w2"), 2), ("n", ("1", "7"), 1)])
+def test_equal_rows_of_two_files_are_two_calls_if_another_column_tells_them_apart(column, values, count):
+    files = [csv_of(f"time,{column},model,{COUNTERS}", f"{NOON + 1},{value},@,100,20") for value in values]
+    assert len(read(*files).records) == count
+
+
+def test_aws_capacity_is_missing_and_a_negative_line_is_no_usage():
+    header, tokens, capacity = aws("InputTokenCount_Global", "Reserved_1Month_InputTPM_Global").splitlines()
+    lines_ = [f"{header},line_item_unblended_cost", f"{tokens},3", f"{tokens},-0.3"]
+    assert (audited("\n".join(lines_)).billed, audited("\n".join(lines_)).is_partial) == (3, False)
+    assert audited("\n".join([*lines_, capacity.replace("1M tokens", "Units") + ",432"])).is_partial
+
+
+@pytest.mark.parametrize(("currency", "billed"), [("USD", 1.5), ("CNY", 1)])
+def test_an_own_charge_in_another_currency_is_not_taken_for_dollars(currency, billed):
+    rows = (f"{model},200000,0,{cost},{currency}" for model, cost in (("@", 1), ("auto", 0.5)))
+    result = audited(csv_of(f"model,{COUNTERS},cost,currency", *rows))
+    assert (result.billed, result.is_partial) == (billed, currency != "USD")
+
+
+def test_a_second_header_in_another_order_is_refused():
+    with pytest.raises(InputError, match="another order from line 3"):
+        read("input_tokens,output_tokens\n5,400\noutput_tokens,input_tokens\n400,5\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Time (UTC+8);input_tokens\n{DAY} 20:00:00;5",
+        f"timestamp [PST];input_tokens\n{DAY}T04:00:00;5",
+        f"time;timezone;input_tokens\n{DAY} 13:00;Europe/Berlin;5",
+        f"time;timezone;input_tokens\n{DAY}T12:00:00Z;Europe/Berlin;5",
+        "time;input_tokens\n02/Jan/2027:20:00:00 +0800;5",
+    ],
+)
+def test_a_zone_in_the_header_or_a_column_holds_for_times_that_name_none(text):
+    assert read(text).records.time.tolist() == [NOON]
+
+
+@pytest.mark.parametrize(
+    ("column", "cell"), [("Input (k)", "1200"), ("input_mtok", "1.2"), ("avg_input", "2400"), ("in per call", "2400.0")]
+)
+def test_a_column_that_the_user_names_is_read_in_the_unit_of_its_name(column, cell):
+    log = read(f"requests,{column}\n500,{cell}\n", columns=column_map([f"input_tokens={column}"]))
+    assert log.records.fresh.tolist() == [1_200_000]
+
+
+def test_a_running_total_is_no_call():
+    def state(calls):
+        return {"accumulated_token_usage": {"prompt_tokens": 11_000 * calls, "completion_tokens": 200 * calls}}
+
+    assert calls(read(lines(*({"usage": ANTHROPIC} | state(count) for count in (1, 2))))) == [CALL] * 2
+    columns = column_map(["input_tokens=prompt_tokens", "output_tokens=completion_tokens"])
+    assert read(state(2), columns=columns).records.fresh.tolist() == [22_000]
+    with pytest.raises(InputError, match="running total"):
+        read(lines(state(1), state(2)), columns=columns)
+
+
+def test_two_input_columns_that_the_user_names_add_up():
+    columns = column_map(["input_tokens=input_tokens", "input_tokens=judge_input_tokens"])
+    assert calls(read("input_tokens,judge_input_tokens,output_tokens\n5,70,9\n", columns=columns)) == [(75, 0, 0, 0, 9)]
+
+
+def test_a_row_for_each_counter_is_not_billed_as_input():
+    text = "token_type,tokens\ninput,710\noutput,80\n"
+    assert asked(text, columns=column_map(["input_tokens=tokens"])).unknown == ("token_type",)
+
+
+PLAIN = "time,model,input_tokens,cache_read,cache_write,output_tokens,tenant"
+
+
+def test_hits_after_long_gaps_show_the_ttl_that_a_log_leaves_out():
+    counts = ["0,9000" if number % 10 == 0 else "9000,0" for number in range(40)]
+    text = csv_of(PLAIN, *(f"{NOON + 1200 * number},@,50,{each},20,a" for number, each in enumerate(counts)))
+    result = audited(text)
+    assert (result.lost[Cause.EXPIRED], "1h" in audit_text.verdict(result).text) == (0, False)
+    assert "point to the longer one" in audit_facts.unknowns(result)[0]
+    assert audited(text, long_ttl=True).billed - result.billed == approx(4 * 9000 * (10 - 6.25) / 1e6)
+
+
+def test_a_prefix_that_is_rewritten_at_nearly_one_length_is_broken():
+    sizes = [12_130 + number * 5 % 7 for number in range(30)]
+    result = audited(csv_of(PLAIN, *(f"{NOON + 30 * at},@,50,0,{size},20,a" for at, size in enumerate(sizes))))
+    assert result.lost[Cause.BROKE_INSIDE_TTL] == approx(29 * 12_130 * (6.25 - 0.5) / 1e6, rel=0.001)

@@ -113,6 +113,11 @@ class Audit(NamedTuple):
         return bool((self.calls.may_be_unmarked & (self.calls.cause != Cause.UNDER_MINIMUM)).any())
 
     @property
+    def seems_on_long_ttl(self) -> bool:
+        """Though the log does not name it, and the bill is at the shorter one."""
+        return bool((self.calls.is_long & ~self.calls.names_ttl & (self.calls.write > 0)).any())
+
+    @property
     def fitter(self) -> Fitter:
         return Fitter(self.prices, self.calendar, self.terms.undated)
 

@@ -8,10 +8,11 @@ have text of their own. Calls that cached nothing left nothing to read, so they 
 import pandas as pd
 
 from .prices import LONG, SHORT, PriceList, logged_ttls
-from .sequence import NO_ROW, at, gaps, group_numbers, latest, row_numbers
+from .sequence import NO_ROW, any_in, at, gaps, group_numbers, latest, row_numbers
 
 RACE_SECONDS = 2.0  # the wait for a first token, where the log does not give it
-_FEWEST_REWRITES = 4
+_FEWEST_REWRITES, _FEWEST_LATE_HITS = 4, 3
+_SAME_LENGTH = 0.005  # a date or a name in a prompt changes its length by a few tokens
 
 
 def with_lineage(calls: pd.DataFrame, prices: PriceList) -> pd.DataFrame:
@@ -24,6 +25,7 @@ def with_lineage(calls: pd.DataFrame, prices: PriceList) -> pd.DataFrame:
     is_long = _is_on_long_ttl(calls, chain, family)
     short = prices.fact(calls, lambda model: logged_ttls(model)[SHORT].lifetime)
     long = prices.fact(calls, lambda model: logged_ttls(model).get(LONG, logged_ttls(model)[SHORT]).lifetime)
+    is_long |= _outlives_short_ttl(calls, family, short, long)
     own_lifetime = long.where(is_long, short)
 
     is_of_tenant = _tenants_have_own_text(calls, family, opens_task & calls.caches, own_lifetime)
@@ -68,6 +70,16 @@ def _is_on_long_ttl(calls: pd.DataFrame, chain: pd.Series, family: pd.Series) ->
     return at(is_long, source).where(at(writes, source), usual)
 
 
+def _outlives_short_ttl(calls: pd.DataFrame, family: pd.Series, short: pd.Series, long: pd.Series) -> pd.Series:
+    """Where writes name no TTL, it is the longer one if most calls hit after a gap that only that one bridges."""
+    is_open = any_in(~calls.names_ttl & (calls.write > 0), family)
+    if not is_open.any():
+        return is_open
+    gap = gaps(calls.time, family)
+    hits = (calls.read > 0)[is_open & (gap >= short) & (gap < long)].groupby(family).agg(["sum", "mean"])
+    return family.isin(hits.index[(hits["sum"] >= _FEWEST_LATE_HITS) & (hits["mean"] > 0.5)])
+
+
 def _tenants_have_own_text(calls: pd.DataFrame, family: pd.Series, opens: pd.Series, lifetime: pd.Series) -> pd.Series:
     """They do on a model where tasks read more after their own tenant's calls than after other tenants' alone."""
     has_tenant = calls.tenant != ""
@@ -84,7 +96,7 @@ def _tenants_have_own_text(calls: pd.DataFrame, family: pd.Series, opens: pd.Ser
 
 
 def _rewrites(calls: pd.DataFrame, is_unnamed: pd.Series, lifetime: pd.Series) -> pd.Series:
-    """Numbers the prompts that are written again and again at one length while alive, and never read. 0 for others.
+    """Numbers the prompts that are written again and again at about one length while alive, and never read. 0 for others.
 
     Without a task or a hash, this is the only sign of a prefix that changes on every call.
     """
@@ -93,9 +105,18 @@ def _rewrites(calls: pd.DataFrame, is_unnamed: pd.Series, lifetime: pd.Series) -
     if not is_unread.any():
         return is_unread.astype("int32")
     is_unread[is_unread] = ~length[is_unread].isin(calls.read.unique())
-    keys = [calls[column][is_unread] for column in ("model_number", "tenant", "read", "write")]
-    prompt = group_numbers(*keys) + 1
+    sender = group_numbers(*(calls[column][is_unread] for column in ("model_number", "tenant", "read")))
+    prompt = group_numbers(sender, _near_lengths(calls.write[is_unread], sender)) + 1
     is_again = gaps(calls.time[is_unread], prompt).between(RACE_SECONDS, lifetime[is_unread], inclusive="left")
     repeats = is_again.groupby(prompt)
     is_habit = (repeats.transform("sum") >= _FEWEST_REWRITES) & (repeats.transform("mean") > 0.5)
     return prompt[is_habit].reindex(calls.index, fill_value=0)
+
+
+def _near_lengths(length: pd.Series, sender: pd.Series) -> pd.Series:
+    """One value for those of a sender's lengths that lie close together and apart from the rest."""
+    rising = length.sort_values()
+    is_apart = rising.groupby(sender).diff() > rising * _SAME_LENGTH
+    cluster = rising.groupby([sender, is_apart.groupby(sender).cumsum()])
+    least = cluster.transform("min")
+    return least.where(cluster.transform("max") <= least * (1 + 2 * _SAME_LENGTH), rising)[length.index]

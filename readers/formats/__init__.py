@@ -13,9 +13,8 @@ import yaml
 
 _IN_ORDER = ("traces", "gateways", "exports", "agents", "libraries", "providers", "plain")
 
-Condition = dict[
-    str, list[str]
-]  # holds if any of these columns has one of its values; "*" is any value, "not x" any but x
+# Holds if any of these columns has one of its values. "*" is any value, "x*" any that starts with x, "not x" any but x.
+Condition = dict[str, list[str]]
 
 
 class Cached(Enum):
@@ -52,7 +51,6 @@ class Format(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, frozen=Tr
     surplus_is_output: bool = False  # what the total has beyond its parts is reasoning
     modalities_are_apart: bool = False  # `input` is what is left beside `input_text` and the like
     omits_zeros: bool = False  # in other formats, a counter that is missing is unknown
-    writes_are_short: bool = False  # unless it names their TTL
 
     # What its rows are.
     labels: dict[str, list[str]] = {}  # each replaces the list in common.yaml

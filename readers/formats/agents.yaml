@@ -50,8 +50,7 @@
   cached: apart
   reasoning_is_extra: true
   skip_if: {/type: [step-finish]}  # a stored part, whose message has the same counts
-  one_call_per_id: true
   labels:
     time: [time.created, timestamp]
     model: [modelID, model.modelID, model.id, model]
-    id: [id]
+    id: [messageID, id]

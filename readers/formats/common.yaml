@@ -70,6 +70,8 @@ labels:
     api.total_requests, /count]
   cost: [cost, cost_usd, total_cost, total_cost_usd, cost.total, costDetails.total, calculated_total_cost, spend]
   library: [scope.name, instrumentation_scope.name, instrumentation_library.name, otel.scope.name, otel.library.name]
+  zone: [timezone, time_zone, tz]
+  currency: [currency, currency_code, billing_currency]
   operation: [rpc.method]
   searches: [web_search_requests, server_tool_use.web_search_requests, web_search_count]
 # Objects whose keys describe the record that holds them.
@@ -81,7 +83,8 @@ not_groups: [time, timestamp, at, date, nano, cost, spend, price, latency, durat
   input, inputs, output, outputs, prompt, completion, text, content, message, messages, body, uuid, object, sdk, scope,
   secret, password, authorization, signature, dotted, flags, schema]
 
-batch_if: {custom_id: ["*"], batch: ["true"], is_batch: ["true"], /recordId: ["*"], /object: [batch]}
+batch_if: {custom_id: ["*"], batch: ["true"], is_batch: ["true"], /recordId: ["*"], /object: [batch],
+  /id: [batch_req_*], /result.type: [succeeded], /modelOutput.role: ["*"]}
 sum_if: {/type: [turn.completed, result], /object: [batch], /keyed_by: ["*"]}
 total_if: {/model: [total, totals, grand total, subtotal, sum]}
 chunk_types: [chat.completion.chunk]  # under any key, these mark a chunk of a stream

@@ -6,7 +6,6 @@
   found_in: csv
   cached: usually apart
   usual_for: claude|nova
-  writes_are_short: true
   labels: &plain
     service_tier: [service_tier, mode]
 - name: Plain CSV
@@ -14,7 +13,6 @@
   beside: [cached_tokens]
   found_in: csv
   cached: usually inside
-  writes_are_short: true
   labels: *plain
 - name: Plain CSV
   input: [/input_tokens]
@@ -23,7 +21,6 @@
   found_in: csv
   cached: usually apart
   usual_for: claude|nova
-  writes_are_short: true
   labels: *plain
 
 # Of a library that has names of its own for its counters.

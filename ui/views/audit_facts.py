@@ -63,6 +63,8 @@ def unknowns(audit: Audit) -> list[str]:
             f"The TTL of {unrecorded.tokens_without_ttl:,} written tokens. They are priced at the shorter one; "
             f"on the longer one the bill is {spent(unrecorded.more_on_long_ttl)} more."
         )
+        if audit.seems_on_long_ttl:
+            lines[-1] += " Hits after long gaps point to the longer one, so the causes and the scenario assume it."
     return lines
 
 
