@@ -20,7 +20,7 @@ from .rows import TOTAL
 from .source_file import SourceFile, too_many
 from .table import ROLE, RawTable
 
-_BYTES_AT_ONCE = 4_000_000
+_BYTES_AT_ONCE = 8_000_000
 _LONGEST_CELL = 16_000_000
 _TOTAL = r"(?:grand |sub)?totals?:?|sum"
 _SUBTOTAL = r".+ (?:sub)?total"  # as a spreadsheet names them, beside empty cells
@@ -84,7 +84,7 @@ def _whole_rows(blocks: Iterable[bytes], lines_above: int) -> Iterator[bytes]:
             lines_above -= len(above)
         pending.append(block)
         quotes += b'"' in block and block.count(b'"')
-        if sum(map(len, pending)) >= (_LONGEST_CELL if quotes % 2 else _BYTES_AT_ONCE):
+        if sum(map(len, pending)) >= _BYTES_AT_ONCE + _LONGEST_CELL * (quotes % 2):
             yield b"".join(pending)
             pending, quotes = [], 0
     if any(pending):
@@ -103,7 +103,7 @@ def _regular_rows(text: bytes, lines: range, header: CsvHeader) -> pd.DataFrame 
         return None
     if frame.shape != (len(lines), len(header.names)):
         return None
-    first = frame[0].str.strip()
+    first = frame[0][~frame[0].between("0", ":") | (frame[1] == "")].str.strip()  # most start with a date
     if first.str.fullmatch(f"{_TOTAL}|{_SUBTOTAL}|{_RULE}|", case=False).any() or first.isin(header.names).any():
         return None
     return frame.set_axis(header.names, axis="columns").set_axis(lines)

@@ -77,8 +77,8 @@ def _whole_files(parts: Sequence[FileRows]) -> dict[str, SourceFile]:
         file.question, file.refusal = file.question or piece.question, file.refusal or piece.refusal
     mapped = {column for file in files.values() for column in file.mapped}
     for file in files.values():
-        for _, column in file.options.columns if file.columns else ():
-            if column not in mapped:
+        for _, column in file.options.columns:
+            if column not in mapped and file.columns:
                 raise CannotTell(questions.about_missing(file.name, column, file.columns))
     return files
 

@@ -85,9 +85,17 @@ def stacked(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
     columns: dict[str, Any] = {}
     for name in dict.fromkeys(name for frame in frames for name in frame.columns):
         parts = [column_of(frame, name) for frame in frames]
-        is_label = parts[0].dtype == "category"
-        columns[name] = union_categoricals(parts) if is_label else pd.concat(parts, ignore_index=True)
+        columns[name] = _all_labels(parts) if parts[0].dtype == "category" else pd.concat(parts, ignore_index=True)
     return pd.DataFrame(columns, copy=False)
+
+
+def _all_labels(parts: Sequence[pd.Series]) -> pd.Categorical:
+    """`union_categoricals` would hash all the names again for each part."""
+    labels: list[Any] = [part.array for part in parts]
+    merged, names = pd.factorize(labels[0].categories.append([each.categories for each in labels[1:]]))
+    own_codes = np.split(merged.astype(np.int32), np.cumsum([len(each.categories) for each in labels[:-1]]))
+    codes = np.concatenate([own[each.codes] for own, each in zip(own_codes, labels, strict=True)])
+    return pd.Categorical.from_codes(codes, names, validate=False)
 
 
 def or_else(labels: pd.Categorical, others: pd.Categorical) -> pd.Categorical:

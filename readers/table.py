@@ -116,10 +116,10 @@ class RawTable:
         if pd.api.types.infer_dtype(self.frame[column]) in _NUMBER_TYPES:
             with suppress(OverflowError):
                 return np.asarray(self.frame[column], np.float64)
-        texts = self.texts(column)
-        if self.sample(column)[0].isdecimal():
+        if self.frame[column].dtype == "str" and self.sample(column)[0].isdecimal():
             with suppress(ValueError):  # ten times quicker, where every cell is a whole number
-                return texts.astype("uint64[pyarrow]").to_numpy(np.uint64).astype(np.float64)
+                return self.frame[column].astype("uint64[pyarrow]").to_numpy(np.uint64).astype(np.float64)
+        texts = self.texts(column)
         if not texts.str.fullmatch(pattern).all():
             return None
         return np.asarray(texts.mask(texts == "").astype("float64[pyarrow]"), np.float64)

@@ -72,7 +72,7 @@ def _are_subtotals(rows: pd.DataFrame) -> pd.Series:
 def names_a_call(rows: pd.DataFrame) -> pd.Series:
     """A sum has no id, and at most an hour for its time."""
     time = column_of(rows, "time")
-    return (time > time // HOUR * HOUR) | (rows.id != "" if "id" in rows else False)
+    return (time > np.floor(time / HOUR) * HOUR) | (rows.id != "" if "id" in rows else False)
 
 
 def _are_unlabelled_totals(rows: pd.DataFrame) -> pd.Series:

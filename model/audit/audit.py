@@ -15,7 +15,7 @@ from .causes import Cause, dollars_by_cause, with_causes, write_premium
 from .counts import LogCounts, TokenTotals, Unrecorded, counts_of, unrecorded_in
 from .fit import Fit, Fitter
 from .fixes import CacheSetting, Fix, find_fixes
-from .log import OWN_COLUMN, Log, RecordRole
+from .log import OWN_COLUMN, TOKENS, Log, RecordRole
 from .prices import NO_TARIFF, PriceList, Terms
 from .reading import ReadReport
 from .reuse import with_reuse
@@ -153,6 +153,7 @@ def audit(log: Log, catalog: Catalog, terms: Terms) -> Audit:
     calls = with_causes(with_reuse(records[_is_diagnosed(records)].reset_index(drop=True), prices), prices)
     billed, calendar = float(records.billed.sum()), _calendar(calls, others, terms.hours_a_day)
 
+    by_tariff = priced.groupby("tariff")[[*TOKENS, "write_long"]].sum().reset_index()
     lost = dollars_by_cause(calls)
     lost[Cause.UNKNOWN] += float((others.write * write_premium(others, prices)).sum())
     one_group = pd.Series(_WHOLE_LOG, calls.index, pd.CategoricalDtype([_WHOLE_LOG]))
@@ -168,7 +169,7 @@ def audit(log: Log, catalog: Catalog, terms: Terms) -> Audit:
         counts=counts_of(records),
         unpriced=unpriced_in(records),
         unrecorded=unrecorded_in(priced, prices),
-        dollars=Kinds(*(float(column.sum()) for column in prices.rates(priced).dollars(usage_of(priced)))),
+        dollars=Kinds(*(float(column.sum()) for column in prices.rates(by_tariff).dollars(usage_of(by_tariff)))),
         billed=billed,
         uncached=float(records.uncached.sum()),
         own_charge=own_charge_in(records),

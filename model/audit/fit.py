@@ -25,6 +25,10 @@ from .prices import LONG, SHORT, PriceList, logged_ttls
 _MOST_FITS = 12
 _GOOD_FIT = 0.1  # further off than this, the traffic is too mixed to derive a hit rate from
 _MATTERS = 0.01  # a share of the bill
+_OF_A_START = [
+    *("time", "read", "write", "write_long", "tariff", "family", "follows", "in_task", "has_hash", "lifetime"),
+    *("span", "growth", "own_tokens", "shared_tokens", "shared_gap", "common_tokens"),
+]
 
 
 class Fit(NamedTuple):
@@ -135,13 +139,14 @@ class Fitter(NamedTuple):
         )
 
     def _from_traffic(self, calls: pd.DataFrame, calendar: Calendar, mean_call: Fit) -> Estimate:
-        model, starts = mean_call.result.plan.model, calls[~calls.continues]
+        model = mean_call.result.plan.model
         in_force = model.ttl(mean_call.scenario.ttl)
         others = [ttl.lifetime for ttl in logged_ttls(model).values() if ttl is not in_force]
         lifetimes: list[float] = [in_force.lifetime, *others]
         is_later, early = calls.continues & ~calls.resumes, early_growth(calls)
-        inputs = task_inputs(calls, early) | _volume(calendar, len(starts)) | _miss_inputs(calls)
+        inputs = task_inputs(calls, early) | _volume(calendar, int((~calls.continues).sum())) | _miss_inputs(calls)
         inputs |= gap_inputs(calls.own_gap[is_later], calls.own_tokens[is_later], lifetimes)
+        starts = calls.loc[~calls.continues, _OF_A_START]
         if starts.family.nunique() > 1:
             inputs |= tenant_inputs(starts.family, starts.time, calendar, lifetimes)
         opening = round(float(calls.opening.astype(float).mean()) + early)  # by calls, since every call sends it

@@ -134,7 +134,7 @@ def _rates_by_record(
     period = np.searchsorted(starts, records.time.fillna((undated.toordinal() - EPOCH) * DAY), side="right") - 1
     has_price = (period >= 0) & ((records.write_long == 0) | (LONG in ttls)).to_numpy()
     off_peak, caches = _is_off_peak(model, records), _caches_used(model, records)
-    for index in np.unique(period[has_price]):
+    for index in np.flatnonzero(np.bincount(period[has_price])):
         start = model.price_days[index]
         prices, bought = model.prices_on(start), [mode.on(start) for name, mode in model.modes.items() if name in modes]
         for cache, uses_cache in caches.items():

@@ -53,9 +53,11 @@ class Rates(NamedTuple, Generic[Amount]):
         )
 
     def cost(self, usage: Usage[Amount]) -> Amount:
-        read, write, fresh, output = self.dollars(usage)
-        total: Amount = read + write + fresh + output
-        return total
+        """The sum of `dollars`, which for a log would hold a column for each kind of token at once."""
+        total = usage.read * self.read + usage.fresh * self.input + usage.output * self.output
+        for ttl, tokens in usage.write.items():
+            total += tokens * self.write[ttl]
+        return total / MILLION
 
     def in_mode(self, mode: Mode) -> "Rates[Amount]":
         scaled = self.scaled(mode.factor)
