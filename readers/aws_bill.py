@@ -33,11 +33,12 @@ def as_tokens(table: RawTable) -> RawTable:
     usage_type, unit, line_type = texts("lineitemusagetype"), texts("pricingunit"), texts("lineitemlineitemtype")
     words = usage_type.str.lower().str.replace("[^a-z0-9]", "", regex=True)
     cost = table.dollars(named["lineitemunblendedcost"], is_strict=False) if "lineitemunblendedcost" in named else 0
-    is_use = ~line_type.str.contains(_NO_USE, case=False) & ~np.less(cost, 0)
+    amount = table.dollars(named["lineitemusageamount"], is_strict=False)
+    is_use = ~line_type.str.contains(_NO_USE, case=False) & ~(np.less(cost, 0) & (amount >= 0))
     is_tokens = is_use & (words + unit.str.lower()).str.contains("token")
     is_marketplace = usage_type.str.contains(":")
     scale = unit.map(normalized).map(_UNITS).mask(is_marketplace & (unit.str.lower() == "units"), _MARKETPLACE_UNIT)
-    tokens = (scale.astype(float) * table.dollars(named["lineitemusageamount"], is_strict=False)).round()
+    tokens = (scale.astype(float) * amount).round()
     kind = np.select([words.str.contains(pattern) for pattern in _KINDS.values()], list(_KINDS), "")
     is_read = is_tokens & (kind != "") & (tokens >= 0)
 

@@ -177,12 +177,11 @@ def _without_zone(text: str) -> tuple[str, tzinfo]:
     return text[: match.start()], timezone(timedelta(hours=hours))
 
 
-def zone_in(column: str) -> str:
-    """Of a column such as `Time (UTC+8)`. Empty if it names none, or UTC."""
+def zone_in(text: str) -> tzinfo:
+    """That of `Europe/Berlin` or `Time (UTC+8)`. UTC if it names none that is known."""
     with suppress(ValueError):
-        name, zone = _without_zone(column)
-        return column[len(name) :].strip(" ()[]") if zone != UTC else ""
-    return ""
+        return _without_zone(text)[1]
+    return UTC
 
 
 def _on_24_hours(clock: re.Match[str]) -> str:

@@ -18,7 +18,6 @@ FORMAT = "Claude Code"
 _LONGEST_WAIT = 600  # seconds from a request to its first block
 _WITHOUT_MESSAGE = ("summary", "file-history-snapshot", "stream_event")
 _MANY_OPEN = 50
-_RUN_SIZE = ("inputTokens", "outputTokens")
 _Moment = Annotated[datetime, msgspec.Meta(tz=True)] | None
 
 
@@ -42,6 +41,7 @@ class _Progress(msgspec.Struct, gc=False):
 class SessionLine(_Entry, gc=False):
     isSidechain: bool | None = None
     sessionId: str | None = None
+    session_id: str | None = None  # as `claude -p` prints it
     cwd: str | None = None
     data: _Progress | None = None
     agentId: str | None = None
@@ -94,6 +94,12 @@ class _Response(msgspec.Struct, gc=False):
     line_number: int
 
 
+class _Result(msgspec.Struct):
+    rows: list[FlatRecord]
+    place: int
+    output: int
+
+
 _LABELS = ("model", "id", "session_id", "timestamp", "t_first", "cwd")
 _COLUMNS = (
     *_LABELS,
@@ -129,7 +135,9 @@ class ClaudeCodeLog:
         self.records, self.file = records, records.file
         self.asked_at: dict[str, datetime | None] = {}
         self.open: dict[str, _Response] = {}
+        self.results: dict[str, _Result] = {}  # each session's latest
         self.has_calls = self.is_session_file = False
+        self.tasks: set[str] = set()  # that have calls
 
     def are_its_lines(self, lines: list[SessionLine]) -> bool:
         """A session file has lines of many types. Elsewhere only a message or progress line is taken."""
@@ -152,7 +160,7 @@ class ClaudeCodeLog:
             entry = line.data.message if line.data else line
             if not isinstance(entry, _Entry) or (message := entry.message) is None:
                 continue
-            task = line.sessionId or self.file.name
+            task = line.sessionId or line.session_id or self.file.name
             if entry is not line or line.isSidechain:
                 agent = line.agentId or (line.data and line.data.agentId) or line.parentToolUseID
                 task = f"{task}/{agent}" if agent else f"?{task}"
@@ -171,35 +179,32 @@ class ClaudeCodeLog:
                 responses[task] = _Response(message, asked_at.pop(task, None), answered_at, line.cwd, number)
         self.file.repeats += repeats
         self.has_calls |= bool(responses)
+        self.tasks.update(responses)
         if len(responses) > _MANY_OPEN:  # each keeps the block that it was read from in memory
-            self.finish()
+            self._close_all()
 
     def read_result(self, result: dict[str, Any], place: int) -> None:
         """`claude -p` closes a run with the sum of its calls. If they were printed too, it only checks them."""
-        role = TOTAL if self.has_calls else int(RecordRole.BUCKET)
-        self.finish()
-        self.has_calls = False
-        usage, by_model = result.get("usage") or {}, result.get("modelUsage") or {}
-        itemised = {model: counts for model, counts in by_model.items() if counts}
-        long_share = _share_on_long_ttl(result)
-        if role == TOTAL and itemised:
-            total = {key: sum(counts.get(key) or 0 for counts in itemised.values()) for key in _RUN_SIZE}
-            itemised, long_share = {"": total}, None
-        for model, counts in (itemised or {next(iter(by_model)) if len(by_model) == 1 else None: usage}).items():
-            row = {
-                "model": model or result.get("model"),
-                "session_id": result.get("session_id"),
-                ROLE: role,
-            }
-            flatten(counts, "", row, {})
-            if (
-                itemised and long_share is not None
-            ):  # these cover sub-agents too, but only the run's own usage tells the TTL
-                row["cache_write_1h"] = round((counts.get("cacheCreationInputTokens") or 0) * long_share)
-            self.records.add_call(row, {}, place, FORMAT)
+        session = str(result.get("session_id") or "")
+        has_calls = bool(self.tasks & {session, self.file.name})
+        latest = _Result(_rows_of_result(result, has_calls), place, _all_models(result, "outputTokens"))
+        if earlier := self.results.get(session):  # while one process lives, each result includes the one before
+            own_output = (result.get("usage") or {}).get("output_tokens") or 0
+            if not (session and 0 < earlier.output <= latest.output - own_output):
+                self._add_result(earlier)
+        self.results[session], self.has_calls = latest, True
+
+    def _add_result(self, result: _Result) -> None:
+        for row in result.rows:
+            self.records.add_call(row, {}, result.place, FORMAT)
 
     def finish(self) -> None:
-        """Closes the open responses. Should one be logged again later, its id still makes it one call."""
+        self._close_all()
+        for result in self.results.values():
+            self._add_result(result)
+
+    def _close_all(self) -> None:
+        """Should a response be logged again later, its id still makes it one call."""
         for task, response in self.open.items():
             self._close(task, response)
         self.open.clear()
@@ -242,6 +247,27 @@ class ClaudeCodeLog:
         else:
             is_anthropic = "usage.input_tokens" in row and not any("details.cached" in column for column in row)
             self.records.add_call(row, lists, response.line_number, FORMAT if is_anthropic else "")
+
+
+def _rows_of_result(result: dict[str, Any], is_total: bool) -> list[FlatRecord]:
+    """A sum for each model, or one total."""
+    usage, by_model = result.get("usage") or {}, result.get("modelUsage") or {}
+    itemised = {model: counts for model, counts in by_model.items() if counts}
+    long_share = _share_on_long_ttl(result)
+    if is_total and itemised:
+        return [{key: _all_models(result, key) for key in ("inputTokens", "outputTokens")} | {ROLE: TOTAL}]
+    rows = []
+    for model, counts in (itemised or {next(iter(by_model)) if len(by_model) == 1 else None: usage}).items():
+        row = {"model": model or result.get("model"), "session_id": result.get("session_id")}
+        flatten(counts, "", row, {})
+        if itemised and long_share is not None:  # these cover sub-agents too, but only `usage` tells the TTL
+            row["cache_write_1h"] = round((counts.get("cacheCreationInputTokens") or 0) * long_share)
+        rows.append(row | {ROLE: TOTAL if is_total else int(RecordRole.BUCKET)})
+    return rows
+
+
+def _all_models(result: dict[str, Any], key: str) -> int:
+    return sum(int(counts.get(key) or 0) for counts in (result.get("modelUsage") or {}).values() if counts)
 
 
 def _share_on_long_ttl(result: dict[str, Any]) -> float | None:

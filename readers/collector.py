@@ -76,7 +76,8 @@ class Collector:
             columns |= self._usage_columns(table, layout, is_wanted)
         else:
             has_counts = np.any([table.counts(column, is_strict=False) > 1 for column in layout.unknown], axis=0)
-            columns["role"] = np.where(is_wanted & (has_counts | table.holds(layout.conditions["call"])), UNCLEAR, LINK)
+            was_answered = table.holds({name: ["*"] for name in layout.labels.get("id", []) if "response" in name})
+            columns["role"] = np.where(is_wanted & (has_counts | was_answered), UNCLEAR, LINK)
 
         role = columns["role"]
         for row in sorted(table.problems):

@@ -18,7 +18,6 @@ from .names import (
     OUTPUT,
     READ,
     REASONING,
-    RUNNING_TOTAL,
     TOOL,
     TOTAL,
     UNCACHED,
@@ -30,7 +29,8 @@ from .names import (
 from .table import Mask, RawTable
 
 _WRITES = (WRITE, WRITE_SHORT, WRITE_LONG)
-_UNITS = {"1?k|ktok|thousands?": 1e3, "1?m|mtok|millions?": 1e6}
+_UNIT = r"[(\[]1?{0}[)\]]|(?<![a-z0-9])(?<!top_)1?{0}[ _]?tok|tok(en)?s?[ _]{0}$|{1}"  # (k), 1k tokens, tokens_k
+_UNITS = {_UNIT.format("k", "thousand"): 1e3, _UNIT.format("m", "million"): 1e6}
 _MEAN = re.compile("(^|_)(avg|average|mean|per_call|per_request)(_|$)")
 
 
@@ -147,16 +147,15 @@ def token_columns(table: RawTable, layout: ColumnLayout) -> TableCounts:
 
 
 def _in_tokens(table: RawTable, layout: ColumnLayout, column: str) -> Floats:
-    """The name of a column that the user chose may say that it holds thousands, means or running totals."""
-    name = parse_name(column).snake
-    factor: Any = next((size for words, size in _UNITS.items() if re.search(rf"(^|_)({words})(_|$)", name)), 1)
-    if _MEAN.search(name) and "requests" in layout.labels:
-        factor = factor * table.counts(layout.labels["requests"][0])
-    values = table.counts(column) if np.all(factor == 1) else np.round(table.dollars(column) * factor)
+    """The name of a column that the user chose may say that it holds thousands, or means."""
+    factor: Any = next((size for unit, size in _UNITS.items() if re.search(unit, column.lower())), 1)
+    if _MEAN.search(parse_name(column).snake):
+        factor = factor * next(map(table.counts, layout.labels.get("requests", [])), np.full(table.size, np.nan))
+        table.refuse(np.isnan(factor), f"{quoted(column)} is a mean, and no column is known to count its requests")
+    if np.all(factor == 1):
+        return table.counts(column)
+    values: Floats = np.round(table.dollars(column) * factor)
     table.refuse(values < 0, f"{quoted(column)} is less than 0")
-    if RUNNING_TOTAL.search(name):
-        why = f"{quoted(column)} is a running total. Keep only the last record of each run"
-        table.refuse(np.full(table.size, table.size > 1 and (np.diff(values) >= 0).all()), why)
     return values
 
 

@@ -22,8 +22,7 @@ from .table import ROLE, RawTable
 
 _BYTES_AT_ONCE = 8_000_000
 _LONGEST_CELL = 16_000_000
-_TOTAL = r"(?:grand |sub)?totals?:?|sum"
-_SUBTOTAL = r".+ (?:sub)?total"  # as a spreadsheet names them, beside empty cells
+_TOTAL = r"(?:grand |sub|\d[\d/.-]+ )?totals?:?|sum|average"  # a spreadsheet's subtotal of a day is named for it
 _RULE = r"```.*|:?-{3,}:?|\(\d+ rows?\)|-+\+[-+]*"
 
 
@@ -104,7 +103,7 @@ def _regular_rows(text: bytes, lines: range, header: CsvHeader) -> pd.DataFrame 
     if frame.shape != (len(lines), len(header.names)):
         return None
     first = frame[0][~frame[0].between("0", ":") | (frame[1] == "")].str.strip()  # most start with a date
-    if first.str.fullmatch(f"{_TOTAL}|{_SUBTOTAL}|{_RULE}|", case=False).any() or first.isin(header.names).any():
+    if first.str.fullmatch(f"{_TOTAL}|{_RULE}|", case=False).any() or first.isin(header.names).any():
         return None
     return frame.set_axis(header.names, axis="columns").set_axis(lines)
 
@@ -119,8 +118,7 @@ def _irregular_rows(text: str, first_line: int, header: CsvHeader, file: SourceF
         filled = [] if is_plain else [cell.strip() for cell in row if cell.strip()]
         if not any(map(str.strip, row)):
             continue
-        is_subtotal = len(row) > 1 and not row[1].strip() and re.fullmatch(_SUBTOTAL, row[0], re.IGNORECASE)
-        if is_subtotal or (filled and re.fullmatch(_TOTAL, filled[0], re.IGNORECASE)):
+        if filled and re.fullmatch(_TOTAL, filled[0], re.IGNORECASE):
             totals.append(line)
         elif filled != header.names and sorted(filled) == sorted(header.names):
             raise InputError(file.name, f"has its columns in another order from line {line:,} on. Split it there.")

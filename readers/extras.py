@@ -42,7 +42,10 @@ def charge_columns(table: RawTable, layout: ColumnLayout) -> dict[str, Floats]:
     columns = {}
     if "searches" in layout.labels:
         columns["searches"] = np.fmax(table.counts(layout.labels["searches"][0]), 0)
-    is_void = table.holds({column: ["not usd"] for column in layout.labels.get("currency", [])[:1]})
+    is_void = np.zeros(table.size, np.bool_)
+    for column in layout.labels.get("currency", [])[:1]:
+        if "usd" not in layout.labels.get("cost", [""])[0].lower():
+            is_void = ~table.holds({column: ["", "usd", "$", "us$"]})
     for column in layout.labels.get("own_key", [])[:1]:
         is_void |= table.holds({column: ["true"]}) | (table.dollars(column, is_strict=False) > 0)
     for label, name in (("cost", "charge"), ("cache_effect", "cache_effect")):

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from .formats import COMMON
+from .names import parse_name
 from .printed import printed_records
 
 FlatRecord = dict[str, Any]
@@ -47,12 +48,13 @@ def _with_named_rows(table: dict[Any, Any]) -> dict[Any, Any]:
     if type(columns := table["columns"]) is not list:
         return table
     names = [str(column.get("name") if type(column) is dict else column) for column in columns]
+    may_hold_usage = any(parse_name(name).is_counter or "model" in name.lower() for name in names)  # a tool's may not
 
     def are_rows(value: Any) -> bool:
         return type(value) is list and all(type(row) is list and len(row) == len(names) for row in value)
 
     return {
-        key: [dict(zip(names, row, strict=True)) for row in value] if are_rows(value) else value
+        key: [dict(zip(names, row, strict=True)) for row in value if may_hold_usage] if are_rows(value) else value
         for key, value in table.items()
         if key not in ("columns", "index")
     }

@@ -24,9 +24,7 @@ MOST_UNREADABLE = 10_000  # likewise
 _LONGEST_PRINTED = 4_000_000
 _NOT_A_RECORD = re.compile(rb"\s*(event:|data:\s*\[DONE\]|:|#|//|```|$)")
 _MAY_MATTER = re.compile(rb"[{}]|tok|usage|model|cach|input|output|^ +\w+: \d+$", re.IGNORECASE)
-_TOKENS_IN_WORDS = re.compile(
-    rb"(?<![:\d])(?<!: )\d[\d,]{1,12} (input|output|prompt|completion) tokens(?! *:| per)", re.IGNORECASE
-)
+_TOKENS_IN_WORDS = re.compile(rb"\d (input|prompt) tokens[^:={]{1,30}\d (output|completion) tokens")
 _FAULTS = (ValueError, RecursionError, TypeError, OverflowError, KeyError, AttributeError)
 _decode, _decode_lines = msgspec.json.Decoder().decode, msgspec.json.Decoder().decode_lines
 
@@ -141,7 +139,7 @@ class JsonLog:
         self.fault = fault
         if len(text) > _LONGEST_PRINTED:
             return self._unreadable(number, fault or "it is too long for a line that is not JSON")
-        if _TOKENS_IN_WORDS.search(text) and b"{" not in text and b"=" not in text:
+        if b" tokens" in text and b"{" not in text and _TOKENS_IN_WORDS.search(text):
             return self._unreadable(number, "it counts tokens in words that are not understood")
         if _MAY_MATTER.search(text) or text.rstrip().endswith((b"(", b"[")):
             return self._take(self.printed.feed(text.decode(errors="replace"), number))

@@ -17,6 +17,7 @@ from .names import (
     REASONING,
     UNCACHED,
     could_be_tokens,
+    is_running_total,
     normalized,
     parse_name,
 )
@@ -107,7 +108,9 @@ def layout_of(
         if (step := _STEP.search(name)) and name not in said and (field := parse_name(step[2]).field):
             steps.setdefault(step[1], {})[field] = name
     in_steps = {name for fields in steps.values() for name in fields.values()}
-    columns = _Columns(name for name in names if name not in said and name not in in_steps)
+    has_own_counts = any(parse_name(name).field in INPUTS and not is_running_total(name) for name in names)
+    passed_over = {*said, *in_steps, *filter(is_running_total, names if has_own_counts else ())}
+    columns = _Columns(name for name in names if name not in passed_over)
     counters = {
         name: parse_name(name).field
         for name in columns.names
@@ -123,6 +126,7 @@ def layout_of(
     labels = _labels(columns, chosen, root, counters.keys() | {input_})
     labels |= {field: [column] for column, field in said.items() if field not in COUNTERS and field != IGNORE}
     conditions = _conditions(columns, chosen, root)
+    counters.pop(labels.get("requests", [""])[0], None)  # it may stand among the counters
 
     counts: dict[str, list[str]] = {}
     elsewhere: dict[str, list[str]] = {}
@@ -294,7 +298,6 @@ def _conditions(columns: _Columns, chosen: Format, root: str) -> dict[str, Condi
     conditions = {
         "only": chosen.only_if,
         "skip": chosen.skip_if,
-        "call": chosen.call_if,
         "gateway_hit": chosen.gateway_hit_if,
         "batch": COMMON.batch_if | chosen.batch_if,
         "sum": COMMON.sum_if,
@@ -304,7 +307,7 @@ def _conditions(columns: _Columns, chosen: Format, root: str) -> dict[str, Condi
         purpose: {
             column: values
             for wanted, values in condition.items()
-            for column, _ in _around(columns, wanted, root, is_own=True, is_declared=purpose == "call")
+            for column, _ in _around(columns, wanted, root, is_own=True, is_declared=False)
         }
         for purpose, condition in conditions.items()
     }

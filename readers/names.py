@@ -18,7 +18,6 @@ _PLAIN_UNIT = re.compile(
 )
 _NO_TOKENS = re.compile(COMMON.no_tokens)
 _PART = re.compile(COMMON.parts)
-RUNNING_TOTAL = re.compile("accumulated|cumulative|running_total")
 _FIELDS = {frozenset(phrase.split()): field for field, phrases in COMMON.counters.items() for phrase in phrases}
 _MEANINGS = (
     {word: word for words in (*_FIELDS, COMMON.suspicious) for word in words}
@@ -56,7 +55,7 @@ def parse_name(column: str) -> ColumnName:
     speaks_of_tokens = bool(re.search(r"token|(^|_)toks?(_|$)|cach", "_".join(near)))
     is_lone_word = (len(words[-1]) == 1 and not speaks_of_tokens) or segments[-1] in ("cached", "cache", "token")
     measures_other = {*near} & {*COMMON.not_counters} - _minutes(near) or "%" in column
-    if not words[-1] or RUNNING_TOTAL.search(snake):  # in another script, or of many calls
+    if not words[-1]:  # in another script
         return ColumnName(segments, snake, "", False, is_lone_word)
     if measures_other or words[-1][-1] in COMMON.not_counters_at_end or _PART.search("_".join(near)):
         return ColumnName(segments, snake, "", False, is_lone_word, is_ruled_out=True)
@@ -71,6 +70,10 @@ def could_be_tokens(column: str) -> bool:
     """Unless its name says that it measures something else."""
     name = parse_name(column)
     return not name.is_ruled_out and (name.is_counter or not _NO_TOKENS.search(name.snake))
+
+
+def is_running_total(column: str) -> bool:
+    return bool(re.search("accumulated|cumulative|running_total", parse_name(column).snake))
 
 
 def _minutes(words: list[str]) -> set[str]:

@@ -40,7 +40,7 @@ class ReadOptions(NamedTuple):
     columns: tuple[tuple[str, str], ...] = ()  # each a key of FIELDS, and the column or key that holds it
     input_includes_cached: bool | None = None
     day_first: bool | None = None  # for dates such as 01/02/2027
-    streamed: bool | None = None  # whether records without an id that repeat a prompt are chunks of one call
+    count_once: bool | None = None  # whether records that may repeat one another do, as a stream's chunks would
     totals_include_calls: bool | None = None  # whether its sums cover the calls that other files list
     long_ttl: bool | None = None  # whether writes whose TTL is not recorded were on the longer one
     model: str = ""  # of the records that name none

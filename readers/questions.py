@@ -74,12 +74,9 @@ def about_date(file: str, where: str, date: str) -> FileQuestion:
     return FileQuestion(Topic.DAY_FIRST, file, text, "Pass --day-first true or --day-first false.")
 
 
-def about_stream(file: str) -> FileQuestion:
-    text = (
-        f"In {file}, records without an id have the same input count and a rising output. "
-        "They may be the chunks of one streamed call, or separate calls."
-    )
-    return FileQuestion(Topic.STREAMED, file, text, "Pass --streamed true or --streamed false.")
+def about_repeats(file: str, records: str) -> FileQuestion:
+    text = f"In {file}, {records}, or they may be separate calls."
+    return FileQuestion(Topic.REPEATS, file, text, "Pass --count-once true or --count-once false.")
 
 
 def about_totals(file: str, other: str) -> FileQuestion:

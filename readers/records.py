@@ -25,7 +25,9 @@ _CONTAINERS = frozenset(COMMON.containers)
 _NOT_RECORDS = re.compile(r"(^|\.)(input|output|outputs|request|usage|usageMetadata|usage_metadata|iterations)(\.|$)")
 _OUTPUT_OR_USAGE = re.compile(r"(^|\.)(outputs?|usage)(\.|$)")
 _MODEL_OR_NUMBER = re.compile(r"\d+|[\w./:@-]*[a-z][\w.]*-[\w./:@-]*\d[\w./:@-]*", re.IGNORECASE)
-_COUNTER = re.compile(r"[\w.]{0,60}(input|output|prompt|completion)[._]?tokens?[\w.]{0,60}", re.IGNORECASE)
+_COUNTER = re.compile(
+    r"(?!.*(max|limit))[\w.]{0,60}(input|output|prompt|completion)[._]?tokens?[\w.]{0,60}", re.IGNORECASE
+)
 _NUMBERS = re.compile(r"[\d., ]*[1-9][\d., ]*")
 _SIDE_STEPS = {"compaction": RecordRole.COMPACTION, "advisor_message": RecordRole.ADVISOR}
 _NOTHING: FlatRecord = {}

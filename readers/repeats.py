@@ -1,30 +1,45 @@
-"""Rows that tell of the same call."""
+"""Rows that tell of the same call. Where that is only likely, their file asks."""
 
 import pandas as pd
 
 from ..model.audit.log import OWN_COLUMN, TOKENS, RecordRole, prompt_tokens
 from ..model.audit.sequence import group_numbers
+from ..model.scenario.inputs import quoted
 from . import questions
+from .names import is_running_total
 from .rows import CALL_ID, OWN_ID, column_of
 from .source_file import SourceFile
 
 _LONGEST_STREAM = 300  # seconds between two of its chunks
 _ESTIMATED_WITHIN = 0.01  # until there is output, a chunk may only estimate the prompt
-_EVENT = f"{OWN_COLUMN}type"
+_SAME_START = 2  # seconds between two libraries' spans of one call
+_TELLING_OUTPUT = 16  # shorter answers, such as a yes or no, are often equally long
+_EVENTS = [OWN_COLUMN + name for name in ("type", "event", "event.name")]
 _WHAT_A_ROW_SAYS = ["time", *TOKENS, "model", "modes", "task", "prefix", "tenant", "route"]
 
 
 def are_repeats(rows: pd.DataFrame, files: dict[str, SourceFile]) -> pd.Series:
     """True for all but one of each call's rows."""
     has_id = rows.id != "" if "id" in rows else pd.Series(False, rows.index)
-    repeats = [_earlier_chunks(rows[rows.may_be_chunk & ~has_id], files)] if "may_be_chunk" in rows else []
+    repeats = [_earlier_totals(rows, files)]
+    if "may_be_chunk" in rows:
+        repeats.append(_earlier_chunks(rows[rows.may_be_chunk & ~has_id], files))
     if has_id.any():
         repeats.append(_same_id(rows[has_id & rows.id.duplicated(keep=False) & (rows.role != RecordRole.GATEWAY_HIT)]))
-    if len(files) > 1 or _EVENT in rows:
-        repeats.append(_told_elsewhere(rows[~has_id], files))
-    if "trace" in rows and column_of(rows, "library").nunique() > 1:
-        repeats.append(_traced_twice(rows.drop(pd.Index([], int).append(repeats), errors="ignore")))
-    return pd.Series(rows.index.isin(pd.Index([], int).append(repeats)), rows.index)
+    if len(files) > 1:
+        repeats.append(_in_another_file(rows[~has_id], files))
+    is_repeat = pd.Series(rows.index.isin(pd.Index([], int).append(repeats)), rows.index)
+    is_table = rows.file.isin([name for name, file in files.items() if file.is_table])
+    is_repeat[_in_another_event(rows, ~is_repeat & ~is_table, files)] = True
+    return is_repeat
+
+
+def _if_confirmed(doubtful: pd.Series, files: dict[str, SourceFile], why: str) -> pd.Index:
+    """`doubtful` has each row's file. The rows are repeats if the user has said so of it; until then it asks."""
+    answers = {name: files[name].options.count_once for name in doubtful.unique()}
+    for name in (name for name, answer in answers.items() if answer is None):
+        files[name].ask(questions.about_repeats(name, why))
+    return doubtful.index[doubtful.isin([name for name, answer in answers.items() if answer])]
 
 
 def _same_id(rows: pd.DataFrame) -> pd.Index:
@@ -55,37 +70,67 @@ def _same_id(rows: pd.DataFrame) -> pd.Index:
     ]
 
 
-def _told_elsewhere(rows: pd.DataFrame, files: dict[str, SourceFile]) -> pd.Index:
-    """Exports overlap, and an agent repeats a message in several kinds of event.
-
-    Without a time, equal counts are too little to go by, and only a copy of the whole file counts once.
-    """
-    said = pd.DataFrame({name: column_of(rows, name) for name in [*_WHAT_A_ROW_SAYS, *_names_in_all(rows)]})
+def _in_another_file(rows: pd.DataFrame, files: dict[str, SourceFile]) -> pd.Index:
+    """Exports overlap. Without a time, equal counts are too little to go by, and only a copy of a whole file counts."""
+    said = pd.DataFrame({name: column_of(rows, name) for name in _WHAT_A_ROW_SAYS})
     contents = rows.file.map({name: hash((file.checksum, file.size)) for name, file in files.items()}).astype("int64")
-    is_event = said.time.notna() & rows.file.isin([name for name, file in files.items() if not file.is_table])
-    source = group_numbers(rows.file, column_of(rows, _EVENT).cat.codes.where(is_event, -1))
-    return _in_another_source(said.assign(contents=contents * said.time.isna()), source)
+    copies, firsts = _twins(rows, said.assign(contents=contents * said.time.isna()), rows.file.cat.codes)
+    for name in (name for name in rows.columns if name.startswith(OWN_COLUMN)):  # it may name a worker, or an export
+        own, theirs = (each[name].astype("str").str.lower() for each in (copies, firsts))
+        differs = (own != theirs) & (own != "") & (theirs != "")
+        if differs.any() and not (own.str.fullmatch(r"\d{1,8}").all() and own.is_unique):  # unless it numbers the rows
+            column = quoted(name.removeprefix(OWN_COLUMN))
+            why = f"some records equal those of another file but for {column}. The two may overlap"
+            return copies.index[~differs].append(_if_confirmed(copies.file[differs], files, why))
+    return copies.index
 
 
-def _names_in_all(rows: pd.DataFrame) -> list[str]:
-    """The files' own columns that tell two calls apart, such as a worker. A row's number does not."""
-    own = (name for name in rows.columns if name.startswith(OWN_COLUMN) and name != _EVENT)
-    return [name for name in own if not rows[name].str.fullmatch(r"\d{0,8}").any()]
-
-
-def _traced_twice(rows: pd.DataFrame) -> pd.Index:
-    """Two libraries may each give one call a span, with neither inside the other. The one that records more stays."""
-    rows = rows[(rows.trace != "") & (rows.output > 0)]
+def _in_another_event(rows: pd.DataFrame, is_open: pd.Series, files: dict[str, SourceFile]) -> pd.Index:
+    """An agent may repeat a message in several kinds of event, and two libraries may trace one call side by side."""
+    kinds = [rows[name] for name in ("rule", "library", *_EVENTS) if name in rows and rows[name].nunique() > 1]
+    if not kinds or "time" not in rows:
+        return rows.index[:0]
+    rows = rows[is_open & rows.time.notna() & (rows.output > 0) & (rows.role == RecordRole.CALL)]
     rows = rows.sort_values(["counts_reads", "counts_writes", "names_ttl"], ascending=False, kind="stable")
-    return _in_another_source(rows[["trace", "output"]].assign(prompt=prompt_tokens(rows)), rows.library.cat.codes)
+    trace = column_of(rows, "trace")
+    said = rows[["file", "output"]].assign(prompt=prompt_tokens(rows), trace=trace)
+    said = said.assign(time=rows.time * (trace == ""), model=rows.model.cat.codes * (trace == ""))
+    copies, firsts = _twins(rows, said, group_numbers(*kinds))
+    is_same = ((copies.time - firsts.time).abs() <= _SAME_START) & ~(_has_own_id(copies) & _has_own_id(firsts))
+    is_certain = (trace[copies.index] != "") | ((copies.time % 1 > 0) & (copies.output >= _TELLING_OUTPUT))
+    why = "some events of different kinds have the same time and counts. They may tell of one call"
+    return copies.index[is_same & is_certain].append(_if_confirmed(copies.file[is_same & ~is_certain], files, why))
 
 
-def _in_another_source(said: pd.DataFrame, source: pd.Series) -> pd.Index:
-    """Equal rows of one source are separate calls, so its second matches another source's second."""
+def _has_own_id(rows: pd.DataFrame) -> pd.Series:
+    """A span's id is not its call's."""
+    is_of_call = (column_of(rows, "id_proves") != OWN_ID) | (column_of(rows, "span") == 0)
+    return (column_of(rows, "id") != "") & is_of_call
+
+
+def _twins(rows: pd.DataFrame, said: pd.DataFrame, source: pd.Series) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The rows that say what an earlier one of another source does, and under the same index those earlier ones.
+
+    Equal rows of one source are separate calls, so its second matches another source's second.
+    """
     key = pd.util.hash_pandas_object(said, index=False)
     key = key[key.duplicated(keep=False)]
-    numbered = pd.DataFrame({"key": key, "number": key.groupby([key, source[key.index]]).cumcount()})
-    return numbered.index[numbered.duplicated()]
+    number = key.groupby([key, source[key.index]]).cumcount()
+    first = key.index.to_series().groupby([key, number]).transform("first")
+    first = first[first != first.index]
+    return rows.loc[first.index], rows.loc[first].set_axis(first.index)
+
+
+def _earlier_totals(rows: pd.DataFrame, files: dict[str, SourceFile]) -> pd.Index:
+    """Counters named `accumulated` may sum the records before them, or only the calls of their own run."""
+    running = [rule for rule in rows.rule.cat.categories if is_running_total(rule.column)]
+    if not running:
+        return rows.index[:0]
+    rows = rows[rows.rule.isin(running)].sort_values("place", key=abs)
+    runs = group_numbers(rows.file, rows.model, column_of(rows, "task"))
+    to_next = -rows[["output"]].assign(prompt=prompt_tokens(rows)).groupby(runs).diff(-1)
+    why = "counters that are named as running totals rise from record to record. Each may include those before it"
+    return _if_confirmed(rows.file[(to_next >= 0).all(axis="columns")], files, why)
 
 
 def _earlier_chunks(rows: pd.DataFrame, files: dict[str, SourceFile]) -> pd.Index:
@@ -99,8 +144,8 @@ def _earlier_chunks(rows: pd.DataFrame, files: dict[str, SourceFile]) -> pd.Inde
     is_estimate = (counts.output == 0) & (to_next.prompt.abs() < counts.prompt * _ESTIMATED_WITHIN)
     has_next = ((to_next.prompt == 0) | is_estimate) & ~(to_next.time > _LONGEST_STREAM)
     growth = to_next.output[has_next].groupby(rows.file, observed=True).agg(["min", "max"])
-    for name in growth.index[(growth["min"] >= 0) & (growth["max"] > 0)]:
-        if files[name].options.streamed is None:
-            files[name].ask(questions.about_stream(name))
-    is_streamed = rows.file.isin([name for name, file in files.items() if file.options.streamed])
-    return before_end.append(rows.index[has_next & (to_next.output >= 0) & is_streamed])
+    is_rising = rows.file.isin(growth.index[(growth["min"] >= 0) & (growth["max"] > 0)])
+    is_said = rows.file.isin([name for name, file in files.items() if file.options.count_once])
+    why = "records without an id have the same input count and a rising output. They may be the chunks of one stream"
+    chunks = rows.file[has_next & (to_next.output >= 0) & (is_rising | is_said)]
+    return before_end.append(_if_confirmed(chunks, files, why))

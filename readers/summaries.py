@@ -37,13 +37,18 @@ def totals_of_listed_calls(rows: pd.DataFrame, files: dict[str, SourceFile], cat
 
 def _whole_file_totals(rows: pd.DataFrame) -> pd.Index:
     """The rows of a file that adds up to exactly what a longer one does, or all the others, as a batch's manifest does."""
-    sizes = pd.DataFrame({"input": prompt_tokens(rows), "output": rows.output, "rows": 1, "calls": names_a_call(rows)})
+    sizes = pd.DataFrame({"input": prompt_tokens(rows), "output": rows.output, "rows": 1})
     files = sizes.groupby(rows.file, observed=True).sum()
     sums_another = files.rows < files.groupby(_SIZE).rows.transform("max")
     sums_the_rest = (files[_SIZE] * 2 == files[_SIZE].sum()).all(axis="columns") & (files.rows * 2 < len(rows))
-    return rows.index[
-        rows.file.isin(files.index[(sums_another | sums_the_rest) & (files.output > 0) & (files.calls == 0)])
-    ]
+    is_sum = rows.file.isin(files.index[(sums_another | sums_the_rest) & (files.output > 0)])
+    if not is_sum.any():
+        return rows.index[:0]
+    is_round = rows.file.isin(files.index[(files.input + files.output) % 100 == 0])  # such sums agree by chance
+    names_its_own = (
+        ~rows.model.isin(["", *rows.model[~is_sum].unique()]) | column_of(rows, "time").notna() | names_a_call(rows)
+    )
+    return rows.index[is_sum & ~(is_round & any_in(names_its_own, rows.file))]
 
 
 def _look_like_sums(rows: pd.DataFrame) -> pd.Series:

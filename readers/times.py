@@ -1,7 +1,9 @@
 """When each row's call was made. A date such as 01/02/2027 is kept both ways, until the whole file is known."""
 
 import re
+from datetime import UTC
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -11,6 +13,7 @@ from ..model.scenario.inputs import quoted
 from . import cells, questions
 from .cells import Floats
 from .layout import ColumnLayout
+from .rows import same_label
 from .source_file import SourceFile
 from .table import Mask, RawTable, labelled, parse_each
 
@@ -28,13 +31,15 @@ def time_columns(table: RawTable, layout: ColumnLayout, day_first: bool | None) 
         if not (is_open := np.isnan(times["time"])).any():
             break
         more, bad_cells = _read(table, layout, column, day_first)
+        _move_to_utc(more, table, layout, column)
         times |= {name: np.where(is_open, values, times.get(name, np.nan)) for name, values in more.items()}
         unreadable = {row: (column, text) for row, text in bad_cells.items()} | unreadable
     unreadable = {row: cell for row, cell in unreadable.items() if np.isnan(times["time"][row])}
     for row, (_, text) in unreadable.items():
         table.problems.setdefault(row, f"{quoted(text)} is not a date and time")
     for column in layout.labels.get("answered", [])[:1]:
-        wait = _read(table, layout, column, day_first)[0]["time"] - times["time"]
+        _move_to_utc(answered := _read(table, layout, column, day_first)[0], table, layout, column)
+        wait = answered["time"] - times["time"]
         times["wait"] = np.where(wait >= 0, wait, np.nan)
     return times, next(iter(unreadable.values()))[0] if len(unreadable) * 2 > table.size else ""
 
@@ -43,13 +48,9 @@ def _read(
     table: RawTable, layout: ColumnLayout, column: str, day_first: bool | None
 ) -> tuple[dict[str, Floats], dict[int, str]]:
     """With the cells that are no times, by row."""
-    zones = _zones(table, layout, column)
-    if zones is None and (plain := table.plain_times(column)) is not None:
+    if (plain := table.plain_times(column)) is not None:
         return {"time": plain}, {}
     texts = _with_date(table, layout, column)
-    if zones is not None:
-        local = pd.Series(texts, dtype="str")
-        texts = labelled(*pd.factorize(local.mask(local.str.contains(_LOCAL), local + " " + zones)))
     time, is_bad = parse_each(texts, partial(cells.seconds, day_first=day_first))
     times = {"time": time}
     if day_first is None:
@@ -62,11 +63,18 @@ def _read(
     return times, dict(zip(np.flatnonzero(is_bad).tolist(), map(str, texts[is_bad]), strict=True))
 
 
-def _zones(table: RawTable, layout: ColumnLayout, column: str) -> pd.Series | str | None:
-    """Where the times name no zone, their header or a column of its own may."""
-    if not any(map(re.compile(_LOCAL).search, table.sample(column))):
-        return None
-    return cells.zone_in(column) or next(map(table.texts, layout.labels.get("zone", [])), None)
+def _move_to_utc(times: dict[str, Floats], table: RawTable, layout: ColumnLayout, column: str) -> None:
+    """For times that name no zone, their header or a column of its own may."""
+    is_in_header = cells.zone_in(column) != UTC or "zone" not in layout.labels
+    names = same_label(column, table.size) if is_in_header else table.labels(layout.labels["zone"][0])
+    zones = {name: zone for name in names.categories if (zone := cells.zone_in(name)) != UTC}
+    is_local = table.texts(column).str.contains(_LOCAL).to_numpy(bool) if zones else False
+    for (name, zone), key in product(zones.items(), times.keys() & {"time", "time_if_day_first"}):
+        rows = is_local & (names == name)
+        clock = pd.to_datetime(times[key][rows], unit="s")
+        moment = clock.tz_localize(zone, ambiguous=False, nonexistent="shift_forward").tz_convert(None)
+        times[key] = times[key].copy()
+        times[key][rows] += (moment - clock).total_seconds()
 
 
 def _with_date(table: RawTable, layout: ColumnLayout, column: str) -> pd.Categorical:

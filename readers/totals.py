@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..model.audit.log import OWN_COLUMN, RecordRole, where
-from ..model.audit.sequence import NO_ROW, any_in
+from ..model.audit.sequence import NO_ROW
 from ..model.scenario.units import HOUR
 from .rows import LINK, TOTAL, UNCLEAR, column_of
 from .source_file import SourceFile
@@ -54,25 +54,31 @@ def _without(
 
 def _are_subtotals(rows: pd.DataFrame) -> pd.Series:
     """In a pivot table or a roll-up, the rows with `All` or no name in one column add up to the others, once a level."""
-    rows = rows[~any_in(names_a_call(rows), rows.file)]
-    is_total = pd.Series(False, rows.index)
-    for name in [name for name in rows.columns if name in _INHERITED or name.startswith(OWN_COLUMN)] * bool(len(rows)):
-        left = rows[~is_total]
-        is_all = left[name].str.fullmatch(_EVERYTHING, case=False)
-        sizes = left[_SIZE].assign(rows=1)
-        totals, others = (
-            sizes.mul(side, axis="index").groupby(left.file).transform("sum") for side in (is_all, ~is_all)
+    is_total, may_be_sum = pd.Series(False, rows.index), ~names_a_call(rows)
+    if not may_be_sum.any():
+        return is_total
+    for name in [name for name in rows.columns if name in _INHERITED or name.startswith(OWN_COLUMN)]:
+        is_all = may_be_sum & ~is_total & rows[name].str.fullmatch(_EVERYTHING, case=False)
+        if not is_all.any() or is_all.all():
+            continue
+        is_part, sizes = ~is_all & ~is_total, rows[_SIZE].assign(rows=1)
+        totals, parts = (
+            sizes.mul(side, axis="index").groupby(rows.file).transform("sum") for side in (is_all, is_part)
         )
-        levels = (totals.output / others.output).where(others.output > 0)
-        adds_up = (levels % 1 == 0) & (totals.fresh == others.fresh * levels) & (others.rows > 1)
-        is_total[left.index] = is_all & adds_up & (totals.rows < others.rows * levels)
+        levels = (totals.output / parts.output).where(parts.output > 0)
+        adds_up = (levels % 1 == 0) & (totals.fresh == parts.fresh * levels) & (totals.rows < parts.rows * levels)
+        parts_vary = (
+            rows.output.where(is_part).groupby(rows.file).transform("nunique") > 1
+        )  # equal ones add up by chance
+        is_total |= is_all & adds_up & (parts_vary | (rows[name] != ""))
     return is_total
 
 
 def names_a_call(rows: pd.DataFrame) -> pd.Series:
     """A sum has no id, and at most an hour for its time."""
     time = column_of(rows, "time")
-    return (time > np.floor(time / HOUR) * HOUR) | (rows.id != "" if "id" in rows else False)
+    has_minutes = time.gt(np.floor(time / HOUR) * HOUR)
+    return has_minutes | (rows.id != "") if "id" in rows else has_minutes
 
 
 def _are_unlabelled_totals(rows: pd.DataFrame) -> pd.Series:
@@ -103,7 +109,10 @@ def innermost_spans(rows: pd.DataFrame, files: dict[str, SourceFile]) -> pd.Data
         pairs = pairs[~is_outer[pairs.row].to_numpy()]
         _check_outer_spans(rows, pairs, files)
         rows = _with_better_counts(_with_labels_from_above(rows, pairs), pairs)
-    for file, place in rows.loc[(rows.role == UNCLEAR) & ~is_outer, ["file", "place"]].itertuples(index=False):
+    is_missing = (rows.role == UNCLEAR) & ~is_outer
+    if is_missing.any() and "id" in rows:  # unless another span has that response's counts
+        is_missing &= (rows.id == "") | ~rows.id.isin(rows.id[rows.role >= RecordRole.CALL])
+    for file, place in rows.loc[is_missing, ["file", "place"]].itertuples(index=False):
         files[file].cannot_read(where(file, place), "it is a model's call, with no input count that is understood")
     for file, count in rows.file[is_outer & (rows.role >= RecordRole.CALL)].value_counts().items():
         files[str(file)].repeats += count

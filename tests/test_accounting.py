@@ -307,8 +307,8 @@ def test_a_span_is_billed_for_its_compaction():
 
 def test_chunks_without_an_id_are_asked_about():
     text = "".join(f"prompt_token_count=9000 candidates_token_count={output}\n" for output in (10, 50, 90))
-    assert asked(text).topic is Topic.STREAMED
-    assert [read(text, streamed=answer).records.output.sum() for answer in (True, False)] == [90, 150]
+    assert asked(text).topic is Topic.REPEATS
+    assert [read(text, count_once=answer).records.output.sum() for answer in (True, False)] == [90, 150]
 
 
 def test_a_claude_code_run_without_an_input_count_is_missing():
@@ -449,9 +449,12 @@ def test_a_manifest_is_the_total_of_the_file_that_it_adds_up(others):
 
 
 def test_a_message_that_several_events_repeat_counts_once():
-    message = {"model": MODEL, "usage": ANTHROPIC, "timestamp": NOON * 1000}
+    message = {"model": MODEL, "usage": ANTHROPIC, "timestamp": NOON * 1000 + 250}
     events = [{"type": kind, "message": message} for kind in ("message_end", "message_end", "turn_end", "turn_end")]
     assert calls(read(lines(*events, {"type": "agent_end", "messages": [message] * 2}))) == [CALL] * 2
+    in_whole_seconds = lines(*({"event": kind, "time": NOON, "usage": ANTHROPIC} for kind in ("title", "tags")))
+    assert asked(in_whole_seconds).topic is Topic.REPEATS
+    assert [len(read(in_whole_seconds, count_once=answer).records) for answer in (True, False)] == [1, 2]
     assert len(read(csv_of(f"time,type,{COUNTERS}", f"{NOON},a,100,20", f"{NOON},b,100,20")).records) == 2
 
 
@@ -473,10 +476,42 @@ def test_two_libraries_that_trace_one_call_side_by_side_give_one_call():
     assert calls(read(lines(*records))) == [CALL] * 2
 
 
-@pytest.mark.parametrize(("column", "values", "count"), [("worker", ("w1", "w2"), 2), ("n", ("1", "7"), 1)])
-def test_equal_rows_of_two_files_are_two_calls_if_another_column_tells_them_apart(column, values, count):
-    files = [csv_of(f"time,{column},model,{COUNTERS}", f"{NOON + 1},{value},@,100,20") for value in values]
-    assert len(read(*files).records) == count
+@pytest.mark.parametrize(
+    ("values", "is_asked"), [(("w1", "w2"), True), (("1", "7"), False), (("true", "TRUE"), False), (("a", ""), False)]
+)
+def test_rows_of_two_files_that_differ_in_one_other_column_are_asked_about(values, is_asked):
+    files = [csv_of(f"time,other,model,{COUNTERS}", f"{NOON + 1},{value},@,100,20") for value in values]
+    assert [each.topic for each in read(*files).report.questions] == [Topic.REPEATS] * is_asked
+    assert [len(read(*files, count_once=answer).records) for answer in (True, False)] == [1, 1 + is_asked]
+
+
+def test_spans_of_two_libraries_are_two_calls_if_each_has_a_response_id():
+    records = [otlp(name, **GEN_AI | {"gen_ai.response.id": f"msg_{name}"}) for name in "ab"]
+    for record, library in zip(records, ("one", "other"), strict=True):
+        record["resourceSpans"][0]["scopeSpans"][0]["scope"] = {"name": library}
+    assert calls(read(lines(*records))) == [CALL] * 2
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        [csv_of(f"variant,model,{COUNTERS}", ",@,2048,256", "a,@,1024,128", "a,@,1024,128")],
+        [csv_of(f"customer,team,model,{COUNTERS}", "Acme,a,@,500,20", "Groupe Total,,@,90,7", "Beta,,@,80,9")],
+        [csv_of(f"model,{COUNTERS}", "gpt-5.4,2000,200"), csv_of(f"model,{COUNTERS}", "@,1000,100", "@,1000,100")],
+    ],
+    ids=["unlabelled", "a name", "another model"],
+)
+def test_a_call_that_only_looks_like_a_total_stays(files):
+    assert len(calls(read(*files))) == 3
+
+
+@pytest.mark.parametrize(("second_total", "outputs"), [(500, [500]), (300, [200, 300])], ids=["one process", "resumed"])
+def test_a_claude_code_result_replaces_the_one_that_it_includes(second_total, outputs):
+    def result(own, total):
+        by_model = {MODEL: {"inputTokens": 10, "outputTokens": total}}
+        return {"type": "result", "session_id": "s", "usage": {"output_tokens": own}, "modelUsage": by_model}
+
+    assert read(lines(result(200, 200), result(300, second_total))).records.output.tolist() == outputs
 
 
 def test_aws_capacity_is_missing_and_a_negative_line_is_no_usage():
@@ -486,11 +521,11 @@ def test_aws_capacity_is_missing_and_a_negative_line_is_no_usage():
     assert audited("\n".join([*lines_, capacity.replace("1M tokens", "Units") + ",432"])).is_partial
 
 
-@pytest.mark.parametrize(("currency", "billed"), [("USD", 1.5), ("CNY", 1)])
+@pytest.mark.parametrize(("currency", "billed"), [("USD", 1.5), ("$", 1.5), ("CNY", 1)])
 def test_an_own_charge_in_another_currency_is_not_taken_for_dollars(currency, billed):
     rows = (f"{model},200000,0,{cost},{currency}" for model, cost in (("@", 1), ("auto", 0.5)))
     result = audited(csv_of(f"model,{COUNTERS},cost,currency", *rows))
-    assert (result.billed, result.is_partial) == (billed, currency != "USD")
+    assert (result.billed, result.is_partial) == (billed, currency == "CNY")
 
 
 def test_a_second_header_in_another_order_is_refused():
@@ -505,6 +540,7 @@ def test_a_second_header_in_another_order_is_refused():
         f"timestamp [PST];input_tokens\n{DAY}T04:00:00;5",
         f"time;timezone;input_tokens\n{DAY} 13:00;Europe/Berlin;5",
         f"time;timezone;input_tokens\n{DAY}T12:00:00Z;Europe/Berlin;5",
+        f"time;timezone;input_tokens\n{DAY} 12:00;local;5",
         "time;input_tokens\n02/Jan/2027:20:00:00 +0800;5",
     ],
 )
@@ -513,7 +549,14 @@ def test_a_zone_in_the_header_or_a_column_holds_for_times_that_name_none(text):
 
 
 @pytest.mark.parametrize(
-    ("column", "cell"), [("Input (k)", "1200"), ("input_mtok", "1.2"), ("avg_input", "2400"), ("in per call", "2400.0")]
+    ("column", "cell"),
+    [
+        ("Input (k)", "1200"),
+        ("input_mtok", "1.2"),
+        ("avg_input", "2400"),
+        ("in per call", "2400.0"),
+        ("top_k_tokens", "1200000"),
+    ],
 )
 def test_a_column_that_the_user_names_is_read_in_the_unit_of_its_name(column, cell):
     log = read(f"requests,{column}\n500,{cell}\n", columns=column_map([f"input_tokens={column}"]))
@@ -525,10 +568,10 @@ def test_a_running_total_is_no_call():
         return {"accumulated_token_usage": {"prompt_tokens": 11_000 * calls, "completion_tokens": 200 * calls}}
 
     assert calls(read(lines(*({"usage": ANTHROPIC} | state(count) for count in (1, 2))))) == [CALL] * 2
-    columns = column_map(["input_tokens=prompt_tokens", "output_tokens=completion_tokens"])
-    assert read(state(2), columns=columns).records.fresh.tolist() == [22_000]
-    with pytest.raises(InputError, match="running total"):
-        read(lines(state(1), state(2)), columns=columns)
+    assert read(state(2)).records.output.tolist() == [400]
+    two_runs = lines(state(1), state(3), state(1), state(2))
+    assert asked(two_runs).topic is Topic.REPEATS
+    assert [read(two_runs, count_once=answer).records.output.sum() for answer in (True, False)] == [1000, 1400]
 
 
 def test_two_input_columns_that_the_user_names_add_up():
@@ -557,3 +600,8 @@ def test_a_prefix_that_is_rewritten_at_nearly_one_length_is_broken():
     sizes = [12_130 + number * 5 % 7 for number in range(30)]
     result = audited(csv_of(PLAIN, *(f"{NOON + 30 * at},@,50,0,{size},20,a" for at, size in enumerate(sizes))))
     assert result.lost[Cause.BROKE_INSIDE_TTL] == approx(29 * 12_130 * (6.25 - 0.5) / 1e6, rel=0.001)
+
+
+def test_a_count_of_requests_among_the_counters_is_no_counter():
+    log = read({"tokenUsage": {"prompt": 900, "completion": 70, "numRequests": 4}})
+    assert (calls(log), log.records.requests.tolist()) == ([(900, 0, 0, 0, 70)], [4])

@@ -106,7 +106,8 @@ def _rewrites(calls: pd.DataFrame, is_unnamed: pd.Series, lifetime: pd.Series) -
         return is_unread.astype("int32")
     is_unread[is_unread] = ~length[is_unread].isin(calls.read.unique())
     sender = group_numbers(*(calls[column][is_unread] for column in ("model_number", "tenant", "read")))
-    prompt = group_numbers(sender, _near_lengths(calls.write[is_unread], sender)) + 1
+    written = calls.write[is_unread]  # without a tenant, near lengths may be one size of chunk from many documents
+    prompt = group_numbers(sender, _near_lengths(written, sender).where(calls.tenant != "", written)) + 1
     is_again = gaps(calls.time[is_unread], prompt).between(RACE_SECONDS, lifetime[is_unread], inclusive="left")
     repeats = is_again.groupby(prompt)
     is_habit = (repeats.transform("sum") >= _FEWEST_REWRITES) & (repeats.transform("mean") > 0.5)

@@ -12,7 +12,7 @@ class Topic(Enum):
     COLUMNS = "--map"
     INCLUDES_CACHED = "--input-includes-cached"
     DAY_FIRST = "--day-first"
-    STREAMED = "--streamed"
+    REPEATS = "--count-once"
     TOTALS = "--totals-include-calls"
 
 

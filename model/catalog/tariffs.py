@@ -57,7 +57,8 @@ class Rates(NamedTuple, Generic[Amount]):
         total = usage.read * self.read + usage.fresh * self.input + usage.output * self.output
         for ttl, tokens in usage.write.items():
             total += tokens * self.write[ttl]
-        return total / MILLION
+        dollars: Amount = total / MILLION
+        return dollars
 
     def in_mode(self, mode: Mode) -> "Rates[Amount]":
         scaled = self.scaled(mode.factor)

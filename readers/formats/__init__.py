@@ -57,7 +57,6 @@ class Format(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, frozen=Tr
     model_prefix: str = ""  # the route that its model ids leave unsaid
     only_if: Condition = {}  # where it has the column
     skip_if: Condition = {}
-    call_if: Condition = {}  # a model answered, so without counts the record is missing
     gateway_hit_if: Condition = {}
     batch_if: Condition = {}
     sums: bool = False

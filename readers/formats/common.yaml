@@ -48,7 +48,7 @@ files_without_usage: >-
 labels:
   time: [t_request, time, timestamp, created_at, created, create_time, datetime, request_time, start_time, started_at,
     starting_at, request_created_at, processed_at, usage_date_utc, ts, event_time, date_time_utc, date, day, hour,
-    bucket_start, period_start, start_time_unix_nano, logged_at, asctime]
+    bucket_start, period_start, start_time_unix_nano, logged_at, asctime, event.timestamp]
   date: [date, day]
   answered: [t_first, completion_start_time]
   model: [model, model_version, model_permaslug, model_id, model_name, response_model, request_model, ls_model_name,
@@ -95,7 +95,7 @@ containers: [data, results, spans, scopeSpans, resourceSpans, instrumentationLib
 # What was said, which may quote anything. It is never looked into.
 content: [content, choices, parts, inputs, tools, tool_calls, toolCalls, toolResults, inputBodyJson, delta,
   content_block, serialized, logprobs, headers, sdk_http_response, model_map_information, proxy_server_request,
-  request_body, modelUsage, lastModelUsage, toolUseResult, arguments, args]
+  request_body, modelUsage, lastModelUsage, toolUseResult, arguments, args, usage_including_cached_inference]
 # Keys whose value may be JSON written as text.
 embedded: [metadata, usage, usage_object, usage_metadata, usageMetadata, usageDetails, usage_details, response,
   response_metadata, attributes, extra, outputs, tokens, data, payload, prompt_tokens_details, input_tokens_details,

@@ -35,3 +35,5 @@
   input: [input_tokens]
   cached: apart
   sums: true
+  labels:
+    tenant: [account]

@@ -42,10 +42,9 @@
 # A span without usage links those above it to those below, and may name their tenant or route.
 - name: OpenTelemetry GenAI
   when: [span_id]
-  call_if: {gen_ai.response.id: ["*"], gen_ai.response.model: ["*"]}
   labels:
     time: []
-    id: []
+    id: [gen_ai.response.id]
     span: [span_id, context.span_id]
     parent: [parent_span_id, parent_id, parent_span_context.span_id, references.span_id]
     trace: [trace_id, context.trace_id]

@@ -5,7 +5,7 @@
   cached: usually inside
   surplus_is_output: true
   labels: &span
-    time: [startTimeUnixNano, start_time, timeUnixNano, timestamp, time]
+    time: [startTimeUnixNano, start_time, timeUnixNano, timestamp, time, event.timestamp, end_time]
     model: [gen_ai.response.model, ai.response.model, llm.model_name, gen_ai.request.model, ai.model.id,
       observation.model.name, model]
     id: [gen_ai.response.id, ai.response.id, request_id]

@@ -44,7 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--input-includes-cached", metavar="true|false", help="whether the input count includes cached tokens"
     )
     log.add_argument("--day-first", metavar="true|false", help="whether 01/02/2027 is the first of February")
-    log.add_argument("--streamed", metavar="true|false", help="whether records without an id are a stream's chunks")
+    log.add_argument("--count-once", metavar="true|false", help="whether records that may repeat one another do")
     log.add_argument(
         "--totals-include-calls", metavar="true|false", help="whether a file's totals cover the calls in other files"
     )
@@ -118,7 +118,7 @@ def _audited(options: Namespace) -> "Audit":
         if options.hours_a_day == "0"
         else _cleaned("hours_a_day", options.hours_a_day, like="active_hours"),
     )
-    yes_or_no = ("input_includes_cached", "day_first", "streamed", "totals_include_calls", "long_ttl")
+    yes_or_no = ("input_includes_cached", "day_first", "count_once", "totals_include_calls", "long_ttl")
     reading = ReadOptions(
         columns=column_map(options.map),
         model=options.model or "",

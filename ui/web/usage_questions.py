@@ -19,7 +19,7 @@ _HEADLINES = {
     Topic.COLUMNS: "Say what these columns hold, and the bill follows.",
     Topic.INCLUDES_CACHED: "Does the input count include the cached tokens?",
     Topic.DAY_FIRST: "Do the dates put the day first?",
-    Topic.STREAMED: "Are these the chunks of a stream?",
+    Topic.REPEATS: "Do these records repeat one another?",
     Topic.TOTALS: "Do these totals include the calls in the other file?",
 }
 _INCLUDES = {True: "Yes, it includes them", False: "No, they are counted apart"}
@@ -27,7 +27,7 @@ _INCLUDES = {True: "Yes, it includes them", False: "No, they are counted apart"}
 _CHOICES = {
     Topic.INCLUDES_CACHED: ("input_includes_cached", _INCLUDES),
     Topic.DAY_FIRST: ("day_first", {True: "Day first: 01/02 is 1 February", False: "Month first: 01/02 is January 2"}),
-    Topic.STREAMED: ("streamed", {True: "Yes, count each stream once", False: "No, each is a call"}),
+    Topic.REPEATS: ("count_once", {True: "Yes, count them once", False: "No, add them up"}),
     Topic.TOTALS: ("totals_include_calls", {True: "Yes, count the calls only", False: "No, add them up"}),
 }
 _TTLS = {False: "The shorter, such as 5m", True: "The longer, such as 1h"}
