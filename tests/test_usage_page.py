@@ -31,7 +31,7 @@ def test_the_minimum_hit_rate_is_a_share_of_prompt_tokens(saved):
 
 def test_unreadable_input_is_in_the_headline_and_fails_the_gate(saved):
     ran = command("audit", saved(job_log() + "1798890000,claude-opus-5,many,0,0,a,h,0\n"), "--min-hit-rate", "0.5")
-    assert (ran.status, "unreadable" in ran.out.splitlines()[0], "unreadable" in ran.err) == (1, True, True)
+    assert (ran.status, "is missing" in ran.out.splitlines()[0], "unreadable" in ran.err) == (1, True, True)
 
 
 def test_groups_as_json_and_their_link_as_workloads(saved):
