@@ -1,6 +1,7 @@
 """The bill: prompt and traffic → hit chances → tokens → lines. It is pure, with no I/O, clock or chance."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from .bill import Bill, Totals
 from .catalog.lookup import Catalog
@@ -55,6 +56,7 @@ def uncached_bill(task: Iterable[Calls], prompt: Prompt, tariff: Tariff) -> Bill
     return Bill.sum(bills)
 
 
+@lru_cache(maxsize=256)  # a page's own analysis and its next steps try many of the same scenarios
 def estimate_on(scenario: Scenario, model: Model) -> Estimate:
     check_interrupt()
     plan = make_plan(scenario, model)

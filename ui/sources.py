@@ -2,7 +2,8 @@
 
 import json
 import os
-from functools import cache
+from datetime import date
+from functools import cache, lru_cache
 from pathlib import Path
 
 from ..model import Catalog, Product, Scenario, estimate_product
@@ -47,7 +48,12 @@ def _example(name: str) -> dict[str, str]:
 
 def preset(name: str = "chat-product") -> Scenario:
     """An example with one workload. The default one stands in for what a link lacks."""
-    return Scenario(**_example(name))  # type: ignore[arg-type]  # inputs may be given as text
+    return _preset_on(name, date.today())
+
+
+@lru_cache(maxsize=32)
+def _preset_on(name: str, day: date) -> Scenario:
+    return Scenario(**{"priced_on": day} | _example(name))  # type: ignore[arg-type]  # inputs may be given as text
 
 
 def example(name: str) -> Workspace:
