@@ -112,6 +112,23 @@ def test_an_answer_for_older_inputs_is_never_shown_and_what_is_out_of_date_is_di
     assert query(page.url)["prefix_tokens"] == "7000"
 
 
+def test_a_drag_that_is_let_go_before_its_answer_ends_whole_in_whatever_order_the_stages_come(browser, server):
+    page = opened(browser, server.url + AGENT)
+    wire = Wire(page)
+    point_at(page, track(page, "prefix_tokens"), TEN_THOUSAND)
+    page.mouse.down()
+    page.mouse.up()
+    wire.wait_for(2)
+    page.evaluate("held.pop()()")  # the second stage
+    page.wait_for_timeout(300)
+    expect(page.locator("h1")).to_contain_text("instead of $72,000")
+    wire.let_all_through()
+    page.wait_for_url("**prefix_tokens=10000**")
+    wait_for_the_last_stage(page)
+    expect(page.locator("h1")).to_contain_text("instead of $120,000")
+    expect(page.locator(".cc-stale, .cc-waiting, .cc-partial")).to_have_count(0)
+
+
 def test_an_embedded_page_stays_embedded_and_a_history_of_another_release_opens(browser, server):
     page = opened(browser, server.url + AGENT + "&embed=true")
     page.evaluate("History.prototype.replaceState.call(history, {memory: {notice: 3}}, '')")

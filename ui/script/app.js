@@ -17,6 +17,7 @@ let held = null;  // the latest move of a slider that has not been let go
 let shown = null;  // {reply, stage, wanted}
 let followUp = new AbortController();
 
+const isRefining = () => followUp.isBusy && !followUp.signal.aborted;
 export const currentPlace = () => place;
 export const isWaitingOn = name => [...waiting, held].some(entry => entry?.event.name === name);
 export const settled = async () => { release(); await answering; };
@@ -46,7 +47,7 @@ export function move(event) {
 
 // The tracks give way as soon as a slider is pressed, so that Python is free by its first move.
 export function grab() {
-  if (!followUp.isBusy) followUp.abort();
+  if (!isRefining()) followUp.abort();
 }
 
 export function release() {
@@ -57,7 +58,8 @@ export function release() {
     keep(last);
     if (shown.reply.sidebar !== null) page.draw(shown.reply);  // the slider was passed over while it was held
   }
-  if (!followUp.isBusy) refine();
+  if (last && waiting[0] === last) refine({unanswered: last.event});
+  else if (!isRefining()) refine();
 }
 
 function enqueue(entry) {
@@ -88,7 +90,7 @@ async function answerWaiting() {
     if (query.is_dragging || !waiting.length) show(entry.reply, 0, wanted);
     page.moveFocus(entry.event.name, entry.reply.focus);
   }
-  refine(held ? REST_MS : 0);
+  if (!isRefining()) refine({afterMs: held ? REST_MS : 0});
 }
 
 const pageQuery = ({page, link, memory}, wanted) =>
@@ -125,17 +127,23 @@ function show(reply, stage, wanted) {
 }
 
 // Asks for the later stages, and again if a fold has been opened since. Then it paints the tracks.
-export async function refine(afterMs = 0) {
-  if (waiting.length || !shown) return;
+// A drag's last move may still be `unanswered`. Its second stage is then asked for at once, and shown after the first.
+export async function refine({afterMs = 0, unanswered = null} = {}) {
+  if (!shown || (waiting.length && !unanswered)) return;
   followUp.abort();
   const own = followUp = new AbortController(), isWanted = () => !own.signal.aborted;
+  async function showStage(from, stage, event) {
+    const wanted = page.wanted();
+    const reply = await askUntilAnswered({...pageQuery(from, wanted), event, stage}, isWanted, own.signal);
+    await answering;
+    if (reply && isWanted()) show(reply, stage, wanted);
+    else own.abort();
+  }
   if (afterMs) await new Promise(resolve => setTimeout(resolve, afterMs));
   own.isBusy = true;
+  if (unanswered) await showStage(place, 1, unanswered);
   while (isWanted() && !(shown.reply.is_complete && page.isCoveredBy(shown.wanted))) {
-    const stage = shown.stage + !shown.reply.is_complete, wanted = page.wanted();
-    const reply = await askUntilAnswered({...pageQuery(shown.reply, wanted), stage}, isWanted, own.signal);
-    if (!reply || !isWanted()) return;
-    show(reply, stage, wanted);
+    await showStage(shown.reply, shown.stage + !shown.reply.is_complete);
   }
   own.isBusy = false;
   if (isWanted() && !held) paintTracks(place, own.signal);

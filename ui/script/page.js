@@ -6,7 +6,7 @@ import * as texts from "./texts.js";
 import {markTracks} from "./tracks.js";
 import {HOME, urlOf} from "./urls.js";
 
-const NEXT_STAGE_MS = 50, DIM_AFTER_MS = 80;
+const PAINT_MS = 4, NEXT_STAGE_MS = 50, DIM_AFTER_MS = 80;
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const trouble = element("div", {className: "cc-trouble", role: "alert"}), content = element("div"), inDialog = element("div");
 export const dialog = element("dialog", {className: "cc-dialog"});
@@ -68,11 +68,11 @@ export function draw(reply) {
   } else if (!reply.dialog && dialog.open) dialog.close();
   if (reply.sidebar !== null) update(regions.sidebar, reply.sidebar);
   for (const anchor of content.querySelectorAll("a[data-link]")) anchor.href = urlOf(HOME, anchor.dataset.link);
-  markTracks(reply.link);
   texts.showIn(regions.main);
-  if (reply.is_complete) drawCharts();
+  const drawTheRest = () => { markTracks(reply.link); drawCharts(); };
+  if (reply.is_complete) drawTheRest();
   // A chart takes longer than all the rest, so that is painted first. After a drag, the next stage is about to redraw it.
-  else requestAnimationFrame(() => setTimeout(drawCharts, sliderInHand() ? 0 : NEXT_STAGE_MS));
+  else requestAnimationFrame(() => setTimeout(drawTheRest, sliderInHand() ? PAINT_MS : NEXT_STAGE_MS));
   if (!focused.isConnected && focused.id) document.getElementById(focused.id)?.focus();
 }
 
@@ -86,9 +86,9 @@ function update(region, html, isPartial = false) {
   morph(region, html, {isPartial, skipped: sliderInHand()});
   for (const control of region.querySelectorAll("input:not([type=file]), select")) {
     if (isInUse(control) || control.closest(".cc-stale")) continue;
-    if (control.options) control.selectedIndex = [...control.options].findIndex(option => option.defaultSelected);
-    else if (["radio", "checkbox"].includes(control.type)) control.checked = control.defaultChecked;
-    else if (control.value !== control.defaultValue) control.value = control.defaultValue;
+    const [property, value] = control.options ? ["selectedIndex", [...control.options].findIndex(option => option.defaultSelected)]
+      : ["radio", "checkbox"].includes(control.type) ? ["checked", control.defaultChecked] : ["value", control.defaultValue];
+    if (control[property] !== value) control[property] = value;
   }
 }
 
