@@ -102,6 +102,17 @@ def test_a_hit_rate_starts_with_few_digits_and_a_set_zero_comes_back():
     assert tab.enter(hit_rate="0").act("hit_source", "forecast").act("hit_source", "set").query["hit_rate"] == "0"
 
 
+def test_a_return_to_a_model_loses_nothing_that_the_other_one_brought():
+    tab = example("two-hosts").act("pick_model", "gpt-5.6-sol").act("pick_model", "claude-sonnet-5")
+    assert ("as you left it" in tab.text, "Not carried over" in tab.text) == (True, False)
+
+
+def test_a_hit_rate_that_was_only_filled_in_does_not_come_back():
+    tab = open_scenario(**JOB).act("hit_source", "set").act("hit_source", "forecast").enter(call_gap="20m")
+    before = bill(tab.workspace)
+    assert bill(tab.act("hit_source", "set").workspace) == approx(before, rel=2e-4)
+
+
 @pytest.mark.parametrize(
     ("typed", "shown"),
     [("10..50", "10%..50%"), ("10 to 50%", "10%..50%"), ("0.5..2", "0.5%..2%"), ("0.1..0.5", "10%..50%"), ("1", "1%")],

@@ -15,6 +15,7 @@ from .. import sliders
 from .state import Edit, Event, PageState
 
 _TYPICAL_HIT_RATE = 0.9
+_FILLED_IN = "filled_in_hit_rate"
 _SAME_BILL = 1e-4  # as a share of it
 _BARE_NUMBER = re.compile(r"\d+\.?\d*|\.\d+")
 
@@ -51,24 +52,18 @@ def slide(state: PageState, event: Event) -> PageState:
 
 
 def choose_hit_source(state: PageState, event: Event) -> PageState:
-    if event.value != "set":
-        return _put_aside(state, "hit_rate")
-    return _bring_back(state, "hit_rate", _hit_rate_that_keeps_the_bill(state))
-
-
-def _put_aside(state: PageState, name: str) -> PageState:
-    scenario = state.scenario
-    if not scenario.is_set(name):
+    """A rate that the user gave comes back. One that was only filled in is worked out anew."""
+    scenario, values = state.scenario, state.set_aside.values
+    if scenario.is_set("hit_rate") == (event.value == "set"):
         return state
-    state = state.setting_aside(values=state.set_aside.values | {name: scenario.as_text()[name]})
-    state = state.remembering(refused={key: entry for key, entry in state.memory.refused.items() if key != name})
-    return state.with_scenario(scenario.replace(**{name: scenario.fields()[name].default}))
-
-
-def _bring_back(state: PageState, name: str, first_value: float) -> PageState:
-    if state.scenario.is_set(name):
-        return state
-    return state.with_scenario(state.scenario.replace(**{name: state.set_aside.values.get(name, first_value)}))
+    if event.value == "set":
+        scenario = scenario.replace(hit_rate=values.get("hit_rate") or _hit_rate_that_keeps_the_bill(state))
+        filled_in = {} if "hit_rate" in values else {_FILLED_IN: scenario.as_text()["hit_rate"]}
+        return state.setting_aside(values=filled_in).with_scenario(scenario)
+    rate = scenario.as_text()["hit_rate"]
+    state = state.setting_aside(values={} if rate == values.get(_FILLED_IN) else {"hit_rate": rate})
+    state = state.remembering(refused={key: entry for key, entry in state.memory.refused.items() if key != "hit_rate"})
+    return state.with_scenario(scenario.replace(hit_rate=None))
 
 
 def _hit_rate_that_keeps_the_bill(state: PageState) -> float:

@@ -60,7 +60,7 @@ class SetAside(Struct, frozen=True):
 
     models: Visits = Visits()
     ttls: Visits = Visits()
-    values: dict[str, str] = {}  # of inputs that a choice has put back to their defaults
+    values: dict[str, str] = {}  # the hit rate that was set before Forecast, or the one that Set filled in
     opened: frozenset[str] = frozenset()  # additions that stay on show, though all their inputs are at their defaults
 
 

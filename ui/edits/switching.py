@@ -153,7 +153,8 @@ def _arriving(state: PageState, moved: Workspace, about_the_row: str = "") -> Pa
     platform = old.provider if old and old.platform and not earlier and not model.platform else ""
     if platform and old and catalog.direct(old) is model:  # leaving it was the point
         platform = ""
-    said = [_left_behind(before, after, model.name, platform)]
+    is_untouched = earlier and before == state.set_aside.models.on_arrival  # so nothing of the user's is left behind
+    said = [] if is_untouched else [_left_behind(before, after, model.name, platform)]
     if earlier:
         said.insert(0, _return_in_words(model, earlier.keys, keys, after, is_row=bool(about_the_row)))
     elif about_the_row:

@@ -51,7 +51,8 @@ def remove(state: PageState, event: Event) -> PageState:
     """Only the workload that the button stood under, so that a double click removes one."""
     if not event.value or event.value != state.workspace.selected_name:
         return state
-    return state.starting_over(state.workspace.with_workload_removed(), f"Removed {named(event.value)}.")
+    removed = state.starting_over(state.workspace.with_workload_removed(), f"Removed {named(event.value)}.")
+    return removed._replace(focus="workload")  # or a second Enter would remove the next one
 
 
 def share_prefix(state: PageState, event: Event) -> PageState:
