@@ -129,6 +129,40 @@ def test_a_drag_that_is_let_go_before_its_answer_ends_whole_in_whatever_order_th
     expect(page.locator(".cc-stale, .cc-waiting, .cc-partial")).to_have_count(0)
 
 
+@pytest.mark.parametrize("is_let_go_first", [True, False])
+def test_after_a_move_that_fails_the_page_goes_back_to_what_the_address_holds(browser, server, is_let_go_first):
+    page = opened(browser, server.url + AGENT)
+    page.evaluate("""() => {
+      const real = fetch, failure = new Promise(resolve => { window.fail = () => resolve(new Response("", {status: 500})) });
+      window.fetch = (url, query) => /"value":"10,?000".*"is_dragging":true/.test(query.body) ? failure : real(url, query);
+    }""")
+    point_at(page, track(page, "prefix_tokens"), 0.7)
+    page.mouse.down()
+    expect(page.locator("h1")).not_to_contain_text("instead of $72,000")
+    point_at(page, track(page, "prefix_tokens"), TEN_THOUSAND)
+    steps = [page.mouse.up, lambda: page.evaluate("fail()")]
+    for step in steps if is_let_go_first else reversed(steps):
+        step()
+        page.wait_for_timeout(200)
+    wait_for_the_last_stage(page)
+    expect(page.get_by_role("alert")).to_contain_text("cachecost failed on that")
+    expect(page.locator("h1")).to_contain_text("instead of $72,000")
+    expect(box(page, "prefix_tokens")).to_have_value("6,000")
+    assert query(page.url)["prefix_tokens"] == "6000"
+
+
+def test_the_shortcut_for_back_does_not_move_a_slider(browser, server):
+    page = opened(browser, server.url + AGENT)
+    point_at(page, track(page, "prefix_tokens"), TEN_THOUSAND)
+    page.mouse.down()
+    page.mouse.up()
+    page.wait_for_url("**prefix_tokens=10000**")
+    page.keyboard.press("Alt+ArrowLeft")
+    expect(box(page, "prefix_tokens")).to_have_value("6,000")
+    page.keyboard.press("ArrowRight")
+    expect(box(page, "prefix_tokens")).to_have_value("8,000")
+
+
 def test_an_embedded_page_stays_embedded_and_a_history_of_another_release_opens(browser, server):
     page = opened(browser, server.url + AGENT + "&embed=true")
     page.evaluate("History.prototype.replaceState.call(history, {memory: {notice: 3}}, '')")

@@ -15,6 +15,7 @@ let waiting = [];  // {event, isHeld, reply}, oldest first. The first may be on 
 let answering = null;  // the promise of having answered them all
 let held = null;  // the latest move of a slider that has not been let go
 let shown = null;  // {reply, stage, wanted}
+let kept = null;  // the first answer for the place, to go back to after a refusal
 let followUp = new AbortController();
 
 const isRefining = () => followUp.isBusy && !followUp.signal.aborted;
@@ -25,7 +26,7 @@ export const settled = async () => { release(); await answering; };
 export function start(pages, listener) {
   onPlace = listener;
   const arrive = () => {
-    [place, waiting, held] = [address.read(pages), [], null];
+    [place, waiting, held, kept] = [address.read(pages), [], null, null];
     send({action: "arrive"});
   };
   address.onBackOrForward(arrive);
@@ -57,7 +58,7 @@ export function release() {
   if (last?.reply) {  // or else it is kept when its answer comes
     keep(last);
     if (shown.reply.sidebar !== null) page.draw(shown.reply);  // the slider was passed over while it was held
-  }
+  } else if (last && !waiting.includes(last)) putBack();
   if (last && waiting[0] === last) refine({unanswered: last.event});
   else if (!isRefining()) refine();
 }
@@ -71,26 +72,33 @@ function enqueue(entry) {
 
 async function answerWaiting() {
   while (waiting.length) {
-    const [entry] = waiting, wanted = page.wanted(), isCurrent = () => waiting[0] === entry;
-    const query = {...pageQuery(place, wanted), event: entry.event, is_dragging: Boolean(entry.isHeld)};
+    const [entry] = waiting, isCurrent = () => waiting[0] === entry;
+    entry.wanted = page.wanted();
+    const query = {...pageQuery(place, entry.wanted), event: entry.event, is_dragging: Boolean(entry.isHeld)};
     entry.reply = await askUntilAnswered(query, isCurrent);
     if (!isCurrent()) continue;  // Back was pressed meanwhile
     waiting.shift();
     if (!entry.reply) {
-      page.putBack(shown?.reply);
+      putBack();
       if (entry.event.action === "arrive" && Object.keys(place.memory).length) {  // as from another release
         place = {...place, memory: {}};
         waiting.unshift({event: entry.event});
       }
-      if (!waiting.length) return;
       continue;
     }
+    page.sayTrouble("");
     if (!entry.isHeld) keep(entry);
     // The answer to a move is shown even if the slider has gone on, or a steady drag would show nothing.
-    if (query.is_dragging || !waiting.length) show(entry.reply, 0, wanted);
+    if (query.is_dragging || !waiting.length) show(entry.reply, 0, entry.wanted);
     page.moveFocus(entry.event.name, entry.reply.focus);
   }
   if (!isRefining()) refine({afterMs: held ? REST_MS : 0});
+}
+
+// After a refused query, the page and its controls go back to what the address holds.
+function putBack() {
+  followUp.abort();
+  if (kept) show(kept.reply, 0, kept.wanted);
 }
 
 const pageQuery = ({page, link, memory}, wanted) =>
@@ -101,7 +109,7 @@ async function askUntilAnswered(query, isWanted, signal) {
   for (let pause = FIRST_PAUSE_MS; isWanted(); pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
     try {
       const reply = await ask(query, signal);
-      page.sayTrouble("");
+      if (pause > FIRST_PAUSE_MS) page.sayTrouble("");
       return reply;
     } catch (error) {
       if (!isWanted()) return;
@@ -112,7 +120,8 @@ async function askUntilAnswered(query, isWanted, signal) {
   }
 }
 
-function keep({event, reply: {page, link, memory, texts: filled}}) {
+function keep(entry) {
+  const {event, reply: {page, link, memory, texts: filled}} = kept = entry;
   const isNewEntry = event.action !== "arrive" && (page !== place.page || link !== place.link);
   place = {page, link, memory};
   address.write(place, isNewEntry);
@@ -129,7 +138,7 @@ function show(reply, stage, wanted) {
 // Asks for the later stages, and again if a fold has been opened since. Then it paints the tracks.
 // A drag's last move may still be `unanswered`. Its second stage is then asked for at once, and shown after the first.
 export async function refine({afterMs = 0, unanswered = null} = {}) {
-  if (!shown || (waiting.length && !unanswered)) return;
+  if (!kept || !shown || (waiting.length && !unanswered)) return;
   followUp.abort();
   const own = followUp = new AbortController(), isWanted = () => !own.signal.aborted;
   async function showStage(from, stage, event) {

@@ -76,12 +76,6 @@ export function draw(reply) {
   if (!focused.isConnected && focused.id) document.getElementById(focused.id)?.focus();
 }
 
-// After a refused query, the controls go back to what the address holds.
-export function putBack(reply) {
-  if (reply) draw(reply);
-  setWaiting(false);
-}
-
 function update(region, html, isPartial = false) {
   morph(region, html, {isPartial, skipped: sliderInHand()});
   for (const control of region.querySelectorAll("input:not([type=file]), select")) {
@@ -95,7 +89,8 @@ function update(region, html, isPartial = false) {
 // Only if the focus has not gone elsewhere meanwhile. A control on the page comes before its twin in the sidebar.
 export function moveFocus(from, to) {
   const focused = document.activeElement;
-  if (!to || !(focused === document.body || (focused.closest("[data-name]")?.dataset.name ?? "") === from)) return;
+  const rowOf = (name = "") => name.split(".")[0];  // Tab from a block's place stays in its row
+  if (!to || !(focused === document.body || rowOf(focused.closest("[data-name]")?.dataset.name) === rowOf(from))) return;
   const named = `[data-name="${CSS.escape(to)}"]`, control = content.querySelector(named) ?? regions.sidebar.querySelector(named);
   control?.closest(".cc-group")?.scrollIntoView({block: "nearest"});
   // A finger's focus would raise the keyboard over the sidebar.

@@ -1,6 +1,6 @@
 // Sliders. The range input serves the keyboard and screen readers. Pointers are handled here, because a browser's own
 // slider takes a finger that only means to scroll.
-const SWIPE_PIXELS = 6;
+const SWIPE_PIXELS = 6, MOVING_KEY = /^(Arrow|Page|Home|End)/;
 let grip = null, keyed = null;  // the pointer's hold on a slider, and the slider on which a key is down
 
 export const sliderInHand = () => grip?.isHeld ? grip.slider : keyed;
@@ -55,7 +55,14 @@ export function watchSliders({grab, move, release}) {
   });
   addEventListener("pointerup", letGo);
   addEventListener("pointercancel", letGo);
-  addEventListener("keydown", ({target}) => { keyed = sliderOf(target) ?? null; });
+  addEventListener("popstate", event => event.isTrusted && (grip = keyed = null), true);
+  addEventListener("keydown", event => {
+    if (!sliderOf(event.target) || !MOVING_KEY.test(event.key)) return;
+    const steps = (event.altKey || event.metaKey) && {ArrowLeft: -1, ArrowRight: 1}[event.key];
+    if (!steps) return keyed = sliderOf(event.target);
+    event.preventDefault();  // a range input would take the shortcut for Back as a move
+    history.go(steps);
+  });
   for (const type of ["keyup", "focusout"]) addEventListener(type, () => keyed && letGo());
   addEventListener("input", ({target}) => {
     const slider = sliderOf(target);

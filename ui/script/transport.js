@@ -17,9 +17,10 @@ export async function ask(query, signal) {
     signal?.throwIfAborted();
     throw new Unreachable("The server cannot be reached.");
   }
-  if (response.ok) return JSON.parse(text);
+  if (response.ok && response.headers.get("Content-Type")?.includes("json")) return JSON.parse(text);
   if (response.status === 400) throw new Error(text);
   if (response.status === 413) throw new Error("That is too large to send.");
   if (response.status === 500) throw new Error("cachecost failed on that. The server's log says why.");
-  throw new Unreachable(`The server cannot be reached: the answer was ${response.status}.`);  // from a proxy
+  const answered = response.ok ? "another page" : response.status;  // from a proxy
+  throw new Unreachable(`The server cannot be reached: the answer was ${answered}.`);
 }

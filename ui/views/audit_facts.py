@@ -36,7 +36,9 @@ def left_out(audit: Audit) -> list[str]:
         if NO_MODEL in audit.unpriced:
             lines[-1] += " Choose a model for records that name none."
     if report.unreadable:
-        lines.append(f"{counted(report.unreadable, 'record')} that could not be priced, such as {'; '.join(report.examples[:3])}.")
+        lines.append(
+            f"{counted(report.unreadable, 'record')} that could not be priced, such as {'; '.join(report.examples[:3])}."
+        )
     if skipped := skipped_files(report):
         rest = " The others are named below." if len(skipped) > 3 else ""
         lines.append(f"{counted(len(skipped), 'file')} skipped: {' '.join(skipped[:3])}{rest}")
