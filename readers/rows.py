@@ -9,6 +9,7 @@ import pandas as pd
 from pandas.api.types import union_categoricals
 
 from ..model.audit.log import COLUMNS
+from ..model.audit.sequence import constant
 from .formats import FORMATS, NO_FORMAT, Cached, Format
 from .source_file import SourceFile
 
@@ -57,7 +58,7 @@ class FileRows(NamedTuple):
 
 
 def column_of(rows: pd.DataFrame, name: str) -> pd.Series:
-    """A column that is missing has its default on every row. A number is then stored once, and is read-only."""
+    """A column that is missing has its default on every row."""
     if name in rows:
         return rows[name]
     dtype, default = _DEFAULTS.get(name, ("category", ""))
@@ -65,7 +66,7 @@ def column_of(rows: pd.DataFrame, name: str) -> pd.Series:
         return pd.Series(same_label(default, len(rows)), rows.index)
     if dtype == "str":
         return pd.Series(default, rows.index, dtype)
-    return pd.Series(np.broadcast_to(np.array(default, dtype), len(rows)), rows.index, copy=False)
+    return constant(np.array(default, dtype), rows.index)
 
 
 def same_label(label: Any, count: int) -> pd.Categorical:

@@ -103,7 +103,7 @@ class RawTable:
         matches = np.zeros(self.size, np.bool_)
         for column, wanted in condition.items():
             labels = self.labels(column)
-            matches |= np.array([_is_among(wanted, name) for name in labels.categories])[labels.codes]
+            matches |= _are_among(wanted, labels.categories)[labels.codes]
         return matches
 
     def _refuse_cells(self, column: str, is_bad: Mask, expected: str) -> None:
@@ -154,9 +154,10 @@ def parse_each(labels: pd.Categorical, parse: Callable[[str], float]) -> tuple[F
     return values[labels.codes], is_bad[labels.codes]
 
 
-def _is_among(wanted: list[str], text: str) -> bool:
+def _are_among(wanted: list[str], texts: pd.Index) -> Mask:
+    texts = texts.str.lower()
     if wanted[0].startswith("not "):
-        return bool(text) and text.lower() != wanted[0].removeprefix("not ")
+        return ~texts.isin(["", wanted[0].removeprefix("not ")])
     if wanted[0].endswith("*"):
-        return bool(text) and text.lower().startswith(wanted[0][:-1])
-    return text.lower() in wanted
+        return np.asarray((texts != "") & texts.str.startswith(wanted[0][:-1]))
+    return texts.isin(wanted)

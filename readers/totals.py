@@ -58,7 +58,8 @@ def _are_subtotals(rows: pd.DataFrame) -> pd.Series:
     if not may_be_sum.any():
         return is_total
     for name in [name for name in rows.columns if name in _INHERITED or name.startswith(OWN_COLUMN)]:
-        is_all = may_be_sum & ~is_total & rows[name].str.fullmatch(_EVERYTHING, case=False)
+        names = pd.Series(rows[name][may_be_sum].unique(), dtype="str")
+        is_all = may_be_sum & ~is_total & rows[name].isin(names[names.str.fullmatch(_EVERYTHING, case=False)])
         if not is_all.any() or is_all.all():
             continue
         is_part, sizes = ~is_all & ~is_total, rows[_SIZE].assign(rows=1)

@@ -9,7 +9,7 @@ from ..catalog.schema import Ttl
 from .log import prompt_tokens
 from .prices import PriceList
 from .reuse import LAYERS
-from .sequence import any_in, at, gaps, group_numbers, row_numbers
+from .sequence import any_in, at, gaps, group_numbers, row_numbers, spread_over
 
 
 def entries_of(calls: pd.DataFrame, prices: PriceList, group: pd.Series) -> pd.DataFrame:
@@ -75,5 +75,5 @@ def idle_after(calls: pd.DataFrame, group: pd.Series) -> pd.Series:
     """How long each call's entry then lay unused. A history waits for its own task, a fixed prefix for any."""
     is_fixed = ~any_in(calls.growth.fillna(0) != 0, calls.chain)
     prefix = group_numbers(calls.family[is_fixed], calls.span[is_fixed], group[is_fixed])
-    entry = (-1 - prefix).reindex(calls.index).fillna(calls.chain - calls.chain.min())
+    entry = spread_over(is_fixed, -1 - prefix).where(is_fixed, calls.chain - calls.chain.min())
     return (-calls.time.groupby(entry, sort=False).diff(-1)).fillna(np.inf).astype("float32")

@@ -8,7 +8,7 @@ have text of their own. Calls that cached nothing left nothing to read, so they 
 import pandas as pd
 
 from .prices import LONG, SHORT, PriceList, logged_ttls
-from .sequence import NO_ROW, any_in, at, gaps, group_numbers, latest, row_numbers
+from .sequence import NO_ROW, any_in, at, gaps, group_numbers, latest, row_numbers, spread_over
 
 RACE_SECONDS = 2.0  # the wait for a first token, where the log does not give it
 _FEWEST_REWRITES, _FEWEST_LATE_HITS = 4, 3
@@ -104,14 +104,14 @@ def _rewrites(calls: pd.DataFrame, is_unnamed: pd.Series, lifetime: pd.Series) -
     is_unread = is_unnamed & (calls.write > 0)
     if not is_unread.any():
         return is_unread.astype("int32")
-    is_unread[is_unread] = ~length[is_unread].isin(calls.read.unique())
+    is_unread &= ~length.isin(calls.read.unique())
     sender = group_numbers(*(calls[column][is_unread] for column in ("model_number", "tenant", "read")))
     written = calls.write[is_unread]  # without a tenant, near lengths may be one size of chunk from many documents
     prompt = group_numbers(sender, _near_lengths(written, sender).where(calls.tenant != "", written)) + 1
     is_again = gaps(calls.time[is_unread], prompt).between(RACE_SECONDS, lifetime[is_unread], inclusive="left")
     repeats = is_again.groupby(prompt)
     is_habit = (repeats.transform("sum") >= _FEWEST_REWRITES) & (repeats.transform("mean") > 0.5)
-    return prompt[is_habit].reindex(calls.index, fill_value=0)
+    return spread_over(is_unread, prompt * is_habit)
 
 
 def _near_lengths(length: pd.Series, sender: pd.Series) -> pd.Series:

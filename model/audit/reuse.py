@@ -13,7 +13,7 @@ import pandas as pd
 from .lineage import with_lineage
 from .log import prompt_tokens
 from .prices import SHORT, PriceList, logged_ttls
-from .sequence import NO_ROW, any_in, at, gaps, group_numbers, least_in
+from .sequence import NO_ROW, any_in, at, constant, gaps, group_numbers, least_in
 
 LAYERS = ("own", "shared", "common")
 _AUTOMATIC_SLACK = 0.1  # an automatic cache leaves the last part of a prompt unread as a matter of course
@@ -86,7 +86,7 @@ def _common_layer(calls: pd.DataFrame, prices: PriceList) -> tuple[pd.Series, pd
     shown["families"] = shown.groupby(["model_number", "read"]).read.transform("size")
     shown = shown[shown.families > 1]  # what one family alone shows may have been sent by calls outside the log
     if shown.empty:
-        return pd.Series(0, calls.index, "float32"), pd.Series(np.nan, calls.index, "float32")
+        return constant(np.float32(0), calls.index), constant(np.float32("nan"), calls.index)
     tokens = family.map(shown.read).fillna(0)
 
     # A family that never had the chance to show it is taken to start with its model's most usual text.

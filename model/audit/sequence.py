@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from pandas.api.typing import SeriesGroupBy
 
@@ -25,9 +26,21 @@ def row_numbers(column: pd.Series) -> pd.Series:
     return pd.Series(column.index, column.index, "int32")
 
 
+def constant(value: Any, index: pd.Index) -> pd.Series:
+    """It is stored once, and is read-only."""
+    return pd.Series(np.broadcast_to(value, len(index)), index, copy=False)
+
+
 def at(column: pd.Series, rows: pd.Series) -> pd.Series:
     """For each call, the value of the call that `rows` points to."""
     return pd.Series(column.to_numpy()[rows], rows.index, copy=False)
+
+
+def spread_over(rows: pd.Series, values: pd.Series) -> pd.Series:
+    """The values in the flagged rows, and 0 in the rest. `reindex` would take five times the time and memory."""
+    column = np.zeros_like(values, shape=len(rows))
+    column[rows] = values
+    return pd.Series(column, rows.index, copy=False)
 
 
 def gaps(time: pd.Series, *keys: pd.Series) -> pd.Series:
