@@ -95,5 +95,5 @@ export function moveFocus(from, to) {
   control?.closest(".cc-group")?.scrollIntoView({block: "nearest"});
   // A finger's focus would raise the keyboard over the sidebar.
   if (!control?.matches(".cc-control")) control?.focus();
-  else if (matchMedia("(hover: hover)").matches) control.querySelector("input, select").focus({preventScroll: true});
+  else if (!matchMedia("(pointer: coarse)").matches) control.querySelector("input, select").focus({preventScroll: true});
 }
