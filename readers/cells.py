@@ -129,7 +129,7 @@ def seconds(value: str | float | None, day_first: bool | None = None) -> float:
         day, month = (match["first"], match["second"]) if day_first else (match["second"], match["first"])
         year = match["year"] if len(match["year"]) == 4 else f"20{match['year']}"
         moment = _written(f"{year}-{month:0>2}-{day:0>2} {value[match.end() :].strip(' ,T')}".strip())
-    elif value[4:5] == "-" or re.fullmatch(r"20\d\d[01]\d[0-3]\d", value):
+    elif value[4:5] == "-" or re.fullmatch(r"20\d\d[01]\d[0-3]\d([ T_]\d{6})?", value):
         moment = _written(value)
     else:
         try:

@@ -99,7 +99,7 @@ class Collector:
         is_sound[list(table.problems)] = False
         unknown = {column: rows & is_sound for column, rows in counts.unexplained.items() if (rows & is_sound).any()}
         for file in self._files(table, np.any(list(unknown.values()), axis=0)) if unknown else ():
-            file.ask(questions.about_counters(file.name, list(unknown), layout.used))
+            file.ask(questions.about_counters(file.name, list(unknown), layout))
 
         times, bad_time = time_columns(table, layout, self.options.day_first)
         for file in self._files(table, is_record) if bad_time else ():
@@ -114,6 +114,8 @@ class Collector:
         if (is_hit := table.holds(layout.conditions["gateway_hit"])).any():
             columns |= {name: np.where(is_hit, 0, columns[name]) for name in (*_TOKENS, "clue")}
             columns["role"] = np.where(is_hit, RecordRole.GATEWAY_HIT, columns["role"])
+        for column in layout.running_output[:1]:
+            columns["running_output"] = table.counts(column, is_strict=False)
         if STEP in table.columns:
             columns["step"] = table.counts(STEP)
         if (may_be_chunk := labelling.are_chunks(table) | layout.format.counts_in_every_chunk).any():

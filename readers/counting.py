@@ -110,7 +110,7 @@ def token_columns(table: RawTable, layout: ColumnLayout) -> TableCounts:
     )
     output = output + np.where(np.where(shown_extra != shown_within, shown_extra, is_extra), reasoning, 0)
     if (has_surplus := (beyond > 0) & ~is_inside & ~is_apart).any():
-        if layout.format.surplus_is_output:
+        if layout.surplus_is_output:
             surplus = total - (logged + tool + output) - np.where(logged < cached, cached, 0)
             output = output + np.where(has_surplus, np.fmax(surplus, 0), 0)
         else:

@@ -23,6 +23,7 @@ from .table import ROLE, RawTable
 _BYTES_AT_ONCE = 8_000_000
 _LONGEST_CELL = 16_000_000
 _TOTAL = r"(?:grand |sub|\d[\d/.-]+ )?totals?:?|sum|average"  # a spreadsheet's subtotal of a day is named for it
+_AMOUNT = re.compile(r"\$?\d*[.,]\d+(e-\d+)?")
 _RULE = r"```.*|:?-{3,}:?|\(\d+ rows?\)|-+\+[-+]*"
 
 
@@ -112,8 +113,9 @@ def _irregular_rows(text: str, first_line: int, header: CsvHeader, file: SourceF
     """Row by row, since `read_csv` tells neither the line of a row nor a missing cell from an empty one."""
     width = len(header.names)
     narrowest = 1 + max((at for at, name in enumerate(header.names) if parse_name(name).field), default=0)
-    rows, totals = {}, []
-    for line, row in _numbered_rows(text, first_line, header, file.name):
+    rows, totals, numbered = {}, [], list(_numbered_rows(text, first_line, header, file.name))
+    whole = next((row for _, row in numbered if len(row) == width and row != header.names), None)
+    for line, row in numbered:
         is_plain = len(row) == width and row[0][:1].isdigit() and row[1]
         filled = [] if is_plain else [cell.strip() for cell in row if cell.strip()]
         if not any(map(str.strip, row)):
@@ -125,7 +127,7 @@ def _irregular_rows(text: str, first_line: int, header: CsvHeader, file: SourceF
         elif filled and (re.fullmatch(_RULE, filled[0]) or (len(filled) > 1 and {*filled} <= {*header.names})):
             file.without_usage += 1  # a rule, or the header again
             continue
-        elif len(row) < narrowest or any(map(str.strip, row[width:])):
+        elif len(row) < narrowest or any(map(str.strip, row[width:])) or (whole and _may_be_shifted(row, whole)):
             file.cannot_read(where(file.name, line), f"it has {len(row)} cells where the header has {width}")
             continue
         rows[line] = (row + [""] * width)[:width]
@@ -133,6 +135,18 @@ def _irregular_rows(text: str, first_line: int, header: CsvHeader, file: SourceF
     if totals and (header.has_json or aws_bill.is_its_header(header.names)):
         return frame.drop(totals)
     return frame.assign(**{ROLE: np.where(frame.index.isin(totals), TOTAL, RecordRole.CALL)}) if totals else frame
+
+
+def _may_be_shifted(row: list[str], whole: list[str]) -> bool:
+    """A short row that ends as a whole one does may lack a cell in the middle, and not at its end."""
+    if len(row) >= len(whole):
+        return False
+    last, usual_last, usual_here = map(_kind_of_cell, (row[-1], whole[-1], whole[len(row) - 1]))
+    return last == usual_last and (last != "text" or usual_here != "text")
+
+
+def _kind_of_cell(cell: str) -> str:
+    return "count" if cell.strip().isdecimal() else "amount" if _AMOUNT.fullmatch(cell.strip()) else "text"
 
 
 def _numbered_rows(text: str, first_line: int, header: CsvHeader, name: str) -> Iterator[tuple[int, list[str]]]:

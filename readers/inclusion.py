@@ -141,7 +141,7 @@ def _meanings(convention: _Convention, clues: Counter[Clue], reads_fit: bool) ->
             Clue, Inclusion(True, False, "a row's input is smaller than its writes, but never than its reads")
         )
     if rule.cached is Cached.INSIDE:  # a few rows that contradict it are faulty; many put it in doubt
-        if too_small >= max(_MANY_CONTRADICTIONS, clues.total() / 5):
+        if too_small >= max(_MANY_CONTRADICTIONS, clues.total() / 5) or too_small == clues.total() > 1:
             return {}
         return dict.fromkeys(Clue, _all_or_none(True, usual)) | {Clue.ADDS_UP_APART: _all_or_none(False, _TOTAL)}
 

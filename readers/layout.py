@@ -15,13 +15,14 @@ from .names import (
     PROMPT,
     READ,
     REASONING,
+    TOTAL,
     UNCACHED,
     could_be_tokens,
     is_running_total,
     normalized,
     parse_name,
 )
-from .options import IGNORE
+from .options import IGNORE, TOTAL_WITH_REASONING
 from .table import ADDED
 
 CSV, JSON = "csv", "json"
@@ -54,7 +55,9 @@ class ColumnLayout(NamedTuple):
     added: frozenset[str]  # the user named these, so those with one meaning add up
     modalities: dict[str, list[str]]  # for input and output, counters such as `input_text`
     steps: dict[str, dict[str, str]]  # for a step that is billed with the call, the column of each field
+    running_output: list[str]  # running totals of it, beside the record's own counts
     reasoning_is_extra: bool
+    surplus_is_output: bool  # what its total has beyond the other counts
     labels: dict[str, list[str]]
     conditions: dict[str, Condition]  # with the table's own column names
     mapped: list[str]  # the names given with --map that it has
@@ -109,7 +112,8 @@ def layout_of(
             steps.setdefault(step[1], {})[field] = name
     in_steps = {name for fields in steps.values() for name in fields.values()}
     has_own_counts = any(parse_name(name).field in INPUTS and not is_running_total(name) for name in names)
-    passed_over = {*said, *in_steps, *filter(is_running_total, names if has_own_counts else ())}
+    running = [name for name in names if has_own_counts and is_running_total(name) and name not in said]
+    passed_over = {*said, *in_steps, *running}
     columns = _Columns(name for name in names if name not in passed_over)
     counters = {
         name: parse_name(name).field
@@ -171,6 +175,8 @@ def layout_of(
         added=frozenset(said),
         modalities=modalities,
         steps=steps,
+        running_output=[name for name in running if re.search("output|completion", name, re.IGNORECASE)],
+        surplus_is_output=chosen.surplus_is_output or TOTAL_WITH_REASONING in dict(mapped),
         reasoning_is_extra=chosen.reasoning_is_extra or is_said_extra,
         labels=labels,
         conditions=conditions,
@@ -180,15 +186,32 @@ def layout_of(
 
 def _said(columns: _Columns, texts: frozenset[str], origin: str, mapped: tuple[tuple[str, str], ...]) -> dict[str, str]:
     """The field that the user gave each column. To repeat what the input means must not cost the table its format."""
-    said = {column: field for field, wanted in mapped for column in _mapped_columns(columns, wanted)}
+    said = {
+        column: TOTAL if field == TOTAL_WITH_REASONING else field
+        for field, wanted in mapped
+        for column in _mapped_columns(columns, wanted)
+    }
     if not said:
         return said
+    said = _beside_several_inputs(columns, said) | said
     known = layout_of(tuple(columns.names), texts, origin, ())
     if any(known.used.get(column) != field for column, field in said.items() if field in INPUTS):
         return said
     asked_about = {field for column, field in said.items() if known.used.get(column) != field}
     asked_about |= {field for field, names in known.counts.items() if len(names) > 1}
     return {column: field for column, field in said.items() if field in asked_about}
+
+
+def _beside_several_inputs(columns: _Columns, said: dict[str, str]) -> dict[str, str]:
+    """Where the user adds up the inputs of several objects, their other counters add up too."""
+    roots = {column[: column.rfind(".") + 1] for column, field in said.items() if field in INPUTS}
+    by_object = {
+        (root, field): name
+        for root in (roots if len(roots) > 1 else ())
+        for name in columns.names
+        if _is_under(root, name) and (field := parse_name(name).field) and field not in INPUTS
+    }
+    return {name: field for (_, field), name in by_object.items()}
 
 
 def _counters(columns: _Columns, by_name: dict[str, str], chosen: Format, said: dict[str, str]) -> dict[str, str]:

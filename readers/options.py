@@ -8,7 +8,7 @@ from ..model.audit.reading import FileQuestion
 from ..model.scenario.inputs import quoted, suggestion
 from .names import parse_name
 
-IGNORE = "ignore"
+IGNORE, TOTAL_WITH_REASONING = "ignore", "total_with_reasoning"
 FIELDS = {
     "input_tokens": "Input tokens, with or without the cached ones",
     "prompt_tokens": "Input tokens, cached ones included",
@@ -20,6 +20,7 @@ FIELDS = {
     "output_tokens": "Output tokens",
     "reasoning_tokens": "Reasoning tokens, on top of the output",
     "total_tokens": "All tokens",
+    TOTAL_WITH_REASONING: "All tokens, and the rest is reasoning",
     "requests": "Number of calls in the row",
     "time": "Time of the request",
     "model": "Model",

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from ..model.audit.reading import FileQuestion, Topic
 from ..model.scenario.inputs import quoted
-from .names import TOTAL
+from .layout import ColumnLayout
+from .names import INPUT, TOTAL
+from .options import IGNORE, TOTAL_WITH_REASONING
 
 _SHOWN = 12
 
@@ -19,11 +21,19 @@ def _argument(field: str, column: str) -> str:
     return f"--map {text}" if text.replace("=", "_").replace(".", "_").isidentifier() else f'--map "{text}"'
 
 
-def about_counters(file: str, unknown: Sequence[str], used: dict[str, str]) -> FileQuestion:
-    if [used.get(column) for column in unknown] != [TOTAL]:
+def about_counters(file: str, unknown: Sequence[str], layout: ColumnLayout) -> FileQuestion:
+    if [layout.used.get(column) for column in unknown] == [TOTAL]:
+        text = f"In {file}, {quoted(unknown[0])} is more than its parts add up to, so some tokens are not itemised."
+        how = (
+            f"If they are reasoning, as on Gemini, pass {_argument(TOTAL_WITH_REASONING, unknown[0])}. Otherwise add "
+            f"the missing column, or pass {_argument(IGNORE, unknown[0])} to price only those that are itemised."
+        )
+    elif {*unknown} <= {*layout.copies}:
+        unknown = [layout.input, *unknown]
+        text = f"In {file}, {_listed(unknown)} all count input, and they differ."
+        how = f"Name each one that is billed, as in {_argument(INPUT, unknown[0])}. Those that you name add up."
+    else:
         return about_columns(file, unknown)
-    text = f"In {file}, {quoted(unknown[0])} is more than its parts add up to, so some tokens are not itemised."
-    how = f"Add the missing column, or pass {_argument('ignore', unknown[0])} to price only those that are."
     return FileQuestion(Topic.COLUMNS, file, text, how, tuple(unknown))
 
 
@@ -40,7 +50,7 @@ def about_columns(file: str, unknown: Sequence[str]) -> FileQuestion:
 
 def about_time(file: str, column: str, cell: str) -> FileQuestion:
     text = f"In {file}, {quoted(column)} holds no dates and times that can be read, but cells such as {quoted(cell)}."
-    how = f"Name another column with --map time=COLUMN, or pass {_argument('ignore', column)} to do without times."
+    how = f"Name another column with --map time=COLUMN, or pass {_argument(IGNORE, column)} to do without times."
     return FileQuestion(Topic.COLUMNS, file, text, how, (column,))
 
 

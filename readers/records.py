@@ -11,6 +11,7 @@ from .collector import Collector
 from .documents import PIECE_OF
 from .flat import FlatRecord, Lists, as_record, flatten
 from .formats import COMMON
+from .keyed import keyed_records, may_be_keyed
 from .layout import INHERITED, ColumnLayout, layout_of
 from .names import CACHE, OUTPUT, could_be_tokens, parse_name
 from .printed import printed_records
@@ -24,7 +25,6 @@ _FEWEST_TOKENS, _MOST_TOKENS = 10, 1e9  # beyond that lie timestamps
 _CONTAINERS = frozenset(COMMON.containers)
 _NOT_RECORDS = re.compile(r"(^|\.)(input|output|outputs|request|usage|usageMetadata|usage_metadata|iterations)(\.|$)")
 _OUTPUT_OR_USAGE = re.compile(r"(^|\.)(outputs?|usage)(\.|$)")
-_MODEL_OR_NUMBER = re.compile(r"\d+|[\w./:@-]*[a-z][\w.]*-[\w./:@-]*\d[\w./:@-]*", re.IGNORECASE)
 _COUNTER = re.compile(
     r"(?!.*(max|limit))[\w.]{0,60}(input|output|prompt|completion)[._]?tokens?[\w.]{0,60}", re.IGNORECASE
 )
@@ -109,7 +109,7 @@ class Records:
             if has_usage or self.tally.calls > before.calls:
                 self._check_total(shape, row, lists, before, place)
                 return True
-            if shape.is_keyed and sum(self._read(child, place, handed_down) for child in _keyed(record)):
+            if shape.is_keyed and sum(self._read(child, place, handed_down) for child in keyed_records(record)):
                 return True
         if layout.input:
             if self.open_totals:
@@ -121,7 +121,7 @@ class Records:
         elif "span" in layout.labels:
             self.add(self.origin, tuple(row := inherited | row), tuple(row.values()), place)
             self.file.without_usage -= inherited is _NOTHING  # the collector counts it
-        elif not has_children and (numeric := _numeric_keys(shape, row)):
+        elif numeric := [key for key in _numeric_keys(shape, row) if not has_children or "token" in key.lower()]:
             self.count += not place
             self.unclaimed.append((place or -self.count, list(row), numeric))
         return bool(layout.input)
@@ -178,7 +178,7 @@ class Records:
             [column for column in row if column.rpartition(".")[2] == "type" and column.count(".") < 3],
             [(column, INHERITED + column) for column in row if column not in counters],
             [] if layout.input else [column for column in row if column.rpartition(".")[2] in COMMON.messages],
-            bool(re.search(r"\d", layout.root)),
+            any(map(may_be_keyed, (layout.input, *layout.copies))),
             [column for column in (*layout.unknown, *layout.unclaimed) if could_be_tokens(column)],
         )
         return shape
@@ -238,16 +238,6 @@ def _cache_counts_in(lists: Lists, layout: ColumnLayout) -> FlatRecord:
                 flatten(item, f"{path}.", row, {})
                 counts |= {key: value for key, value in row.items() if value and parse_name(key).field in lacking}
     return counts
-
-
-def _keyed(holder: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """The records that stand under the name of their model, or under a number."""
-    for key, value in holder.items():
-        if type(value) is dict and key not in COMMON.content:
-            if not _MODEL_OR_NUMBER.fullmatch(key[:200]):
-                yield from _keyed(value)
-            else:
-                yield value if key.isdigit() else value | {"keyed_by": key}
 
 
 def _side_steps(row: FlatRecord, root: str, steps: list[Any]) -> Iterator[FlatRecord]:

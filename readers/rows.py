@@ -27,6 +27,7 @@ _WHILE_READING: dict[str, tuple[str, Any]] = {
     "library": ("category", ""),  # that wrote the span
     "time_if_day_first": ("float64", np.nan),  # for a date that could be either
     "is_day_first": ("float32", np.nan),  # 1 or 0, for a date that shows it
+    "running_output": ("float64", np.nan),  # a running total that the record gives beside its own output
     "may_be_chunk": ("bool", False),
     "ends_stream": ("bool", False),  # it gives a finish reason
     "is_unfinished": ("bool", False),  # it has an answer, but no finish reason

@@ -30,11 +30,22 @@ def without_total_rows(rows: pd.DataFrame, files: dict[str, SourceFile]) -> pd.D
     for are_totals in (_are_subtotals, _are_unlabelled_totals):
         is_total |= are_totals(rows[~is_total & (rows.role >= RecordRole.CALL)]).reindex(rows.index, fill_value=False)
     rows = _without(rows, is_total, "file", "file", files)
+    if "running_output" in rows:
+        _check_running_totals(rows[rows.running_output.notna()], files)
     if "id" in rows and "task" in rows:  # a session may have a record of its own, even in another file
         is_session = (rows.task == "") & (rows.id != "") & (rows.role >= RecordRole.CALL)
         is_session[is_session] = rows.task.cat.categories.get_indexer(pd.Index(rows.id[is_session])) != NO_ROW
         rows = _without(rows, is_session, "id", "task", files)
     return rows
+
+
+def _check_running_totals(rows: pd.DataFrame, files: dict[str, SourceFile]) -> None:
+    """One that rises by its records' counts began before the file did. Any other stands for calls that are not listed."""
+    for name, own in rows.groupby("file", observed=True):
+        is_explained = (own.running_output - own.output).isin(own.running_output)[own.output > 0].any()
+        if (more := own.running_output.max() - own.output.sum()) > 0 and not is_explained:
+            why = f"its running total has {more:,.0f} output tokens more than the calls that are listed"
+            files[str(name)].cannot_read(where(str(name), int(own.place.iloc[-1])), why)
 
 
 def _without(

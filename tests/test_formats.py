@@ -831,10 +831,6 @@ def test_naming_a_column_does_not_settle_what_the_input_includes():
             ),
             "usage.cache_creation.ephemeral_24h_input_tokens",
         ),
-        (
-            {"planner": {"usage": ANTHROPIC}, "writer": {"usage": ANTHROPIC | {"input_tokens": 9}}},
-            "writer.usage.input_tokens",
-        ),
         ("input_tokens,output_tokens,recycled,latency_ms,status\n5,200,9000,2500,200", "recycled"),
         ("input_tokens,output_tokens,total_tokens\n5,200,9000", "total_tokens"),
         ("input_tokens,cache_read,Cache write (thousands)\n5,200,9", "Cache write (thousands)"),

@@ -68,7 +68,8 @@ labels:
   requests: [requests, request_count, num_requests, n_requests, total_requests, api_requests, num_model_requests,
     number_of_requests, requests_count, calls, call_count, num_calls, n_calls, total_calls, api_calls, invocations,
     api.total_requests, /count]
-  cost: [cost, cost_usd, total_cost, total_cost_usd, cost.total, costDetails.total, calculated_total_cost, spend]
+  cost: [cost, cost_usd, total_cost, total_cost_usd, cost.total, costDetails.total, calculated_total_cost, spend,
+    estimated_cost, estimated_cost_usd, /charge, /charged, /billed, /usd, /amount_usd, /charge_usd, /billed_usd]
   library: [scope.name, instrumentation_scope.name, instrumentation_library.name, otel.scope.name, otel.library.name]
   zone: [timezone, time_zone, tz]
   currency: [currency, currency_code, billing_currency]
@@ -86,7 +87,7 @@ not_groups: [time, timestamp, at, date, nano, cost, spend, price, latency, durat
 batch_if: {custom_id: ["*"], batch: ["true"], is_batch: ["true"], /recordId: ["*"], /object: [batch],
   /id: [batch_req_*], /result.type: [succeeded], /modelOutput.role: ["*"]}
 sum_if: {/type: [turn.completed, result], /object: [batch], /keyed_by: ["*"]}
-total_if: {/model: [total, totals, grand total, subtotal, sum]}
+total_if: {/model: [total, totals, grand total, subtotal, sum], /keyed_by: [total, totals]}
 chunk_types: [chat.completion.chunk]  # under any key, these mark a chunk of a stream
 
 # Lists of records. If they hold usage, the usage of the record around them is only their sum.
