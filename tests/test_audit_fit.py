@@ -256,3 +256,10 @@ def test_a_sliding_window_is_recognised():
 )
 def test_other_breaks_are_no_sliding_window(other):
     assert not simulated(WINDOW | other, 1500).calls.slides.any()
+
+
+@pytest.mark.parametrize("other_seconds", [range(7 * 86_400, 7 * 86_400 + 3600, 10), [-80_000]])
+def test_an_hour_is_still_a_short_log_beside_another_hour_or_a_stray_call(other_seconds):
+    text = log(*((second, "claude-opus-5,0,20000,0,,") for second in [*range(0, 3600, 10), *other_seconds]))
+    assert audited(text).needs_hours
+    assert against(audited(text, hours_a_day=24)).logged.dollars == approx(0.01 * 360 * 24 * 30, rel=0.02)

@@ -8,7 +8,7 @@ from pytest import approx
 
 from cachecost.ui.sources import SAMPLE_LOG
 from tests.helpers import JOB, command, handed_over, open_app, open_scenario, page_text, scenario
-from tests.logs import job_log, two_classes
+from tests.logs import job_log, log, two_classes
 
 ONE_CALL = "model,input_tokens,output_tokens\nclaude-opus-5,{},0\n"
 OWN_COLUMNS = "model,input_tokens,warm_tokens,output_tokens\nclaude-opus-5,200000,100000,0\n"
@@ -134,9 +134,9 @@ def test_sources_add_up_and_outlast_a_visit_to_the_calculator():
 def test_pastes_add_up_and_each_bare_one_has_a_model_of_its_own():
     app = open_app("usage")
     assert "None of this usage can be priced" in paste(app, '{"input_tokens": 200000, "output_tokens": 0}')
-    assert "This call cost $1.00" in page_text(choose(app, "Model for records", "claude-opus-5").run())
+    assert "This call cost $1.00" in page_text(choose(app, "Model of Paste", "claude-opus-5").run())
     assert "has no price, and is missing. The rest cost $1.00" in paste(app, '{"promptTokenCount": 100000}')
-    assert "These 2 calls cost $1.03" in page_text(choose(app, "Model for records", "gemini-2.5-flash").run())
+    assert "These 2 calls cost $1.03" in page_text(choose(app, "Model of Paste", "gemini-2.5-flash").run())
 
 
 def test_the_page_asks_what_it_cannot_tell():
@@ -202,3 +202,38 @@ def test_the_page_and_the_command_agree_on_groups_and_the_forecast():
     assert app.dataframe[0].value.iloc[:, 0].tolist() == ["digest", "agent", "chat"]
     app.button(key="use_groups").click().run()
     assert "3 workloads fitted to a log by route" in handed_over(app).text
+
+
+def test_bare_pastes_of_two_providers_are_each_asked_for_their_model():
+    app = open_app("usage")
+    paste(app, '{"input_tokens": 200000, "output_tokens": 0}')
+    paste(app, '{"promptTokenCount": 100000}')
+    assert "The rest cost $1.00" in page_text(choose(app, "Model of Paste 1", "claude-opus-5").run())
+    assert "These 2 calls cost $1.03" in page_text(choose(app, "Model of Paste 2", "gemini-2.5-flash").run())
+
+
+def test_the_reading_stays_open_until_there_is_a_model_and_holds_for_the_next_file_like_it():
+    app, text = open_app("usage"), "Brain,input_tokens,Said back\nclaude-opus-5,{},40000\n"
+    upload(app, "monday.csv", text.format(200_000))
+    choose(app, "Said back", "output_tokens")
+    assert "was taken for the model." in page_text(app.button(key="usage_map").click().run())
+    choose(app, "Brain", "model")
+    assert "This call cost $2.00" in page_text(app.button(key="usage_map").click().run())
+    assert "These 2 calls cost $5.00" in upload(app, "tuesday.csv", text.format(400_000))
+
+
+def test_what_a_short_log_stands_for_holds_while_it_is_in_the_bill():
+    def hour(number):
+        return log(*((number * 3600 + call * 10, "claude-opus-5,0,20000,0,,") for call in range(360)))
+
+    app = open_app("usage")
+    upload(app, "first.csv", hour(0))
+    choose(app, "This log covers", 24).run()
+    assert "runs 24 hours a day" in upload(app, "second.csv", hour(1))
+    assert app.button(key="usage_remove_0").click().run().button(key="use_fit").disabled
+
+
+def test_a_second_paste_of_one_call_is_said_to_count_once_beside_the_bill():
+    app = open_app("usage")
+    paste(app, ONE_CALL.format(200_000))
+    assert "Not in this bill: Paste 2: counted once" in paste(app, ONE_CALL.format(200_000))

@@ -11,11 +11,12 @@ from ..scenario.units import DAY, HOUR
 Floats = NDArray[np.float64]
 DAYS_A_MONTH = 30
 _BURST_SECONDS = 60.0  # shorter gaps lie inside a burst
+_FEWEST_IN_EXCERPTS, _LONGEST_EXCERPTS = 20, 8 * HOUR
 _BY_CHANCE = 3  # what happens by chance about once in twenty times, as −log of that chance
 
 
 class Calendar(NamedTuple):
-    seconds: float  # from its first call to its last
+    seconds: float  # from its first call to its last, less the pause between two excerpts
     days: float
     active_days: float
     window: float  # seconds of a day in which tasks start
@@ -29,7 +30,7 @@ class Calendar(NamedTuple):
 
     def running(self, hours_a_day: float) -> "Calendar":
         """For a short log whose traffic goes on for that long each day. It never stands for less than itself."""
-        covered, window = min(self.seconds, self.window), hours_a_day * HOUR
+        covered, window = min(self.seconds, self.window * math.ceil(self.active_days)), hours_a_day * HOUR
         if not 0 < covered < window:
             return self
         return self._replace(days=covered / window, active_days=covered / window, window=window, peak_ratio=1)
@@ -59,8 +60,17 @@ def calendar_of(starts: Floats, last_call: float = 0) -> Calendar:
     peak_ratio = _peak_ratio(in_whole_days / window) if window and not period else 1
     seconds = max(last_call, starts[-1]) - starts[0] + (period or 0)
     is_short = bool(seconds < DAY and min(window, seconds + 4 * HOUR) < DAY * 0.97)
+    if excerpts := _seconds_in_two_excerpts(moments):
+        seconds, is_short = excerpts, True
     active_days = max(1, days - days_off)
     return Calendar(float(seconds), days, active_days, window or DAY, period and min(DAY, period), peak_ratio, is_short)
+
+
+def _seconds_in_two_excerpts(moments: Floats) -> float:
+    """If the log is a few busy hours with one long pause in between, as two exports are. Otherwise 0."""
+    pause = np.diff(moments).max(initial=0)
+    seconds = float(moments[-1] - moments[0] - pause)
+    return seconds if len(moments) >= _FEWEST_IN_EXCERPTS and seconds < _LONGEST_EXCERPTS < pause else 0
 
 
 def period_of(starts: Floats) -> float | None:

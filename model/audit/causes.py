@@ -86,11 +86,10 @@ def _causes(calls: pd.DataFrame, prices: PriceList, races: pd.Series, may_be_unm
     """The first rule that applies."""
     prefix = calls.prefix.cat.codes
     is_same_text = calls.is_same_text | (calls.growth == 0)
+    is_short = ~calls.caches & (prompt_tokens(calls) < prices.length_rule(calls).minimum)
+    may_have_written = calls.is_itemised & ~calls.counts_writes & ~may_be_unmarked  # and so be longer than it seems
     rules = [
-        (
-            ~calls.caches & (prompt_tokens(calls) < prices.length_rule(calls).minimum) & calls.counts_reads,
-            Cause.UNDER_MINIMUM,
-        ),
+        (is_short & calls.counts_reads & ~may_have_written, Cause.UNDER_MINIMUM),
         (may_be_unmarked & calls.counts_reads & calls.counts_writes, Cause.NEVER_MARKED),
         (~calls.caches | ~calls.counts_reads, Cause.UNKNOWN),
         (calls.missed == 0, Cause.FIRST_WRITE),

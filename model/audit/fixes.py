@@ -127,7 +127,7 @@ def find_fixes(
         figures = _by_replay(replayed, figure, billed.index).assign(none=0.0).to_numpy(float)
         return pd.Series(figures[np.arange(len(choice)), choice], billed.index)
 
-    can_stop = prices.fact(calls, lambda model: "off" in model.caching_choices)
+    can_stop = prices.fact(calls, lambda model: "off" in model.caching_choices) & calls.counts_reads
     is_long_enough = total(calls.caches) >= _FEWEST_CALLS
     savings = pd.DataFrame(
         {

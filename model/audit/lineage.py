@@ -12,7 +12,7 @@ from .sequence import NO_ROW, any_in, at, gaps, group_numbers, latest, row_numbe
 
 RACE_SECONDS = 2.0  # the wait for a first token, where the log does not give it
 _FEWEST_REWRITES, _FEWEST_LATE_HITS = 4, 3
-_SAME_LENGTH = 0.005  # a date or a name in a prompt changes its length by a few tokens
+_SAME_LENGTH, _SAME_LENGTH_IN_TOKENS = 0.005, 5  # a date or a name in a prompt changes its length by a few tokens
 
 
 def with_lineage(calls: pd.DataFrame, prices: PriceList) -> pd.DataFrame:
@@ -107,17 +107,19 @@ def _rewrites(calls: pd.DataFrame, is_unnamed: pd.Series, lifetime: pd.Series) -
     is_unread &= ~length.isin(calls.read.unique())
     sender = group_numbers(*(calls[column][is_unread] for column in ("model_number", "tenant", "read")))
     written = calls.write[is_unread]  # without a tenant, near lengths may be one size of chunk from many documents
-    prompt = group_numbers(sender, _near_lengths(written, sender).where(calls.tenant != "", written)) + 1
+    leeway = (written * _SAME_LENGTH).where(calls.tenant != "", _SAME_LENGTH_IN_TOKENS)
+    prompt = group_numbers(sender, _near_lengths(written, sender, leeway)) + 1
     is_again = gaps(calls.time[is_unread], prompt).between(RACE_SECONDS, lifetime[is_unread], inclusive="left")
     repeats = is_again.groupby(prompt)
     is_habit = (repeats.transform("sum") >= _FEWEST_REWRITES) & (repeats.transform("mean") > 0.5)
     return spread_over(is_unread, prompt * is_habit)
 
 
-def _near_lengths(length: pd.Series, sender: pd.Series) -> pd.Series:
+def _near_lengths(length: pd.Series, sender: pd.Series, leeway: pd.Series) -> pd.Series:
     """One value for those of a sender's lengths that lie close together and apart from the rest."""
     rising = length.sort_values()
-    is_apart = rising.groupby(sender).diff() > rising * _SAME_LENGTH
+    leeway = leeway[rising.index]
+    is_apart = rising.groupby(sender).diff() > leeway
     cluster = rising.groupby([sender, is_apart.groupby(sender).cumsum()])
     least = cluster.transform("min")
-    return least.where(cluster.transform("max") <= least * (1 + 2 * _SAME_LENGTH), rising)[length.index]
+    return least.where(cluster.transform("max") <= least + 2 * leeway, rising)[length.index]

@@ -19,7 +19,20 @@ SHORT, LONG = "short", "long"
 NO_MODEL = "(no model named)"
 NO_TARIFF = -1
 _EXTENDED_WINDOW, _LARGEST_WINDOW = 1_000_000, 2_000_000
-_NEEDED = ["time", "role", "write", "write_long", "requests", "tier_tokens", "task", "prefix", "file"]
+_FEWEST_DAYS = 3
+_NEEDED = [
+    "time",
+    "role",
+    "write",
+    "write_long",
+    "requests",
+    "tier_tokens",
+    "task",
+    "prefix",
+    "tenant",
+    "route",
+    "file",
+]
 
 
 class Terms(NamedTuple):
@@ -113,16 +126,27 @@ def _model_and_modes(
 
 
 def _are_sums(model: Model, records: pd.DataFrame) -> pd.Series:
-    """A row larger than the model's window is a sum of calls. So are the others on the hour in the same file."""
+    """A row larger than the model's window is a sum of calls. So are the others on the hour in the same file.
+
+    So are rows that have only a date, one to a day, where as single calls they would pay the price for long prompts.
+    """
     window = model.context_window or _LARGEST_WINDOW
-    if any(prices.long_context and prices.long_context.above_tokens >= window for prices in model.usd_per_mtok):
+    tiers = [prices.long_context.above_tokens for prices in model.usd_per_mtok if prices.long_context]
+    if any(tier >= window for tier in tiers):
         window = _EXTENDED_WINDOW  # it sells prompts beyond its usual window
+    if tiers and (records.prompt > min(tiers)).any() and _are_daily(records):
+        window = min(tiers)
     is_call = records.role == RecordRole.CALL
     too_large = is_call & (records.prompt > window)
     if not too_large.any():
         return too_large
     on_the_hour = is_call & (records.time % HOUR == 0)
     return too_large | (on_the_hour & records.file.isin(records.file[too_large & on_the_hour]))
+
+
+def _are_daily(records: pd.DataFrame) -> bool:
+    has_only_dates = (records.time % DAY == 0).all() and records.time.nunique() >= _FEWEST_DAYS
+    return bool(has_only_dates and not records.duplicated(["time", "file", "tenant", "route"]).any())
 
 
 def _rates_by_record(

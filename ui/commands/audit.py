@@ -87,9 +87,7 @@ def run(options: Namespace) -> int:
         for how in dict.fromkeys(question.how for question in result.report.questions):
             print(f"\n{printable(how)}")
         if result.needs_hours and (result.fits or comparison):
-            print(
-                f"\n{audit_forecast.period_note(result)} Pass --hours-a-day 24, or 0 if this is all of a day's traffic."
-            )
+            print(f"\n{audit_forecast.period_note(result)} Pass --hours-a-day 24, or 0 if the log is all of it.")
         if link:
             print(f"\nOpen in the calculator: {link}")
         if link and fitted and fitted.share >= _MOST_OF_THE_BILL:

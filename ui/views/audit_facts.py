@@ -27,7 +27,7 @@ def skipped_files(report: ReadReport) -> list[str]:
     return [*(question.text for question in report.questions), *report.missing_files]
 
 
-def left_out(audit: Audit) -> list[str]:
+def left_out(audit: Audit, on_page: bool = False) -> list[str]:
     """What the total does not include. It stands beside the total wherever that is shown."""
     report, lines = audit.report, []
     if audit.unpriced:
@@ -40,8 +40,12 @@ def left_out(audit: Audit) -> list[str]:
             f"{counted(report.unreadable, 'record')} that could not be priced, such as {'; '.join(report.examples[:3])}."
         )
     if skipped := skipped_files(report):
+        if on_page and report.questions:
+            skipped[0] = f"{report.questions[0].file} needs the answer below."
         rest = " The others are named below." if len(skipped) > 3 else ""
         lines.append(f"{counted(len(skipped), 'file')} skipped: {' '.join(skipped[:3])}{rest}")
+    if report.copies:
+        lines.append(f"{_listed(report.copies)}: counted once, as every call is in another file too.")
     lines += [f"Output, since {name} has no output_tokens column." for name in report.without_output[:3]]
     if searches := audit.counts.searches:
         lines.append(f"The fees for {counted(searches, 'web search', 'web searches')}: only tokens are priced.")
@@ -88,8 +92,6 @@ def priced_as(audit: Audit) -> list[tuple[str, str]]:
 def facts(audit: Audit) -> list[tuple[str, str]]:
     report, counts = audit.report, audit.counts
     lines = [("Log", _log(audit)), ("Files", _listed(report.files))]
-    if report.copies:
-        lines.append(("Copies", f"{_listed(report.copies)}: counted once, as every call is in another file too"))
     lines += [("Skipped", sentence) for sentence in skipped_files(report)[3:]]
     if report.files_without_usage:
         lines.append(("Other files", _listed([sentence.rstrip(".") for sentence in report.files_without_usage])))

@@ -53,6 +53,8 @@ def _saves(fix: Fix) -> str:
 
 
 def advice(audit: Audit) -> str:
+    if audit.fixes and audit.fixes[0].remedy == Remedy.TURN_OFF and not (audit.tokens.read or audit.counts.hashes):
+        return f"{_saves(audit.fixes[0])} If the prompts are meant to start alike, look first for text that changes."
     if audit.fixes:
         return _saves(audit.fixes[0])
     if audit.counts.calls > 1 and audit.may_lack_markers and not audit.counts.hashed_calls and not audit.tokens.read:

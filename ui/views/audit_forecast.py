@@ -12,7 +12,7 @@ from ...model.scenario.units import HOUR
 from ..document import Beside, Note, Part, Verdict
 from ..figures import Figure, amount, counted, difference, in_one_format, money, percent, span
 from ..table import Table
-from .audit_facts import spent_against
+from .audit_facts import spent
 from .phrases import shortened
 
 _FIGURES: dict[str, tuple[str, Callable[[float], Figure]]] = {
@@ -92,7 +92,7 @@ def period_note(audit: Audit) -> str:
         return f"The log covers only {covered(audit)}. For a month, say how many hours a day such traffic runs."
     if audit.calendar.days < 1:
         return f"The log's {covered(audit)} stand for traffic that runs {audit.calendar.window / HOUR:g} hours a day."
-    return f"The log's {covered(audit)} are taken as a whole day's traffic."
+    return f"The log's {covered(audit)} are taken as all of its traffic."
 
 
 def _side_by_side(check: ForecastCheck) -> Table:
@@ -160,10 +160,9 @@ def fits(audit: Audit) -> Table:
 
 def fit_note(fit: Fit, audit: Audit) -> str:
     """Stands beside the scenario in the calculator."""
-    forecast, billed, _ = spent_against(fit.forecast, fit.billed)
     sentences = [
         f"Fitted to {counted(fit.calls, 'logged call')} on {fit.label}: this scenario forecasts "
-        f"{forecast} for their input, against {billed} billed.",
+        f"{spent(fit.forecast)} for their input, against {spent(fit.billed)} billed.",
         _caveat(fit),
         period_note(audit) if fit.has_times else "",
     ]

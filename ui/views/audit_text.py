@@ -24,7 +24,7 @@ def document(
 ) -> Document:
     """`link` opens the fitted scenario."""
     parts: list[Part] = [verdict(audit)]
-    if missing := left_out(audit):
+    if missing := left_out(audit, on_page):
         parts.append(Note("Not in this bill:", is_warning=True, items=missing))
     if unknown := unknowns(audit):
         parts.append(Note("Unknown, as the log does not record it:", items=unknown))
@@ -51,11 +51,13 @@ def verdict(audit: Audit) -> Verdict:
     if not audit.has_bill:
         return Verdict("None of this usage can be priced.", _hits(audit), is_loss=True)
     is_disputed = bool(audit.own_charge and audit.own_charge.differs)
+    is_in_doubt = audit.is_partial or is_disputed or bool(audit.report.without_output)
+    saving = 0 if audit.counts.read_share is None else audit.saving
     return Verdict(
         f"{_subject(audit)} cost {_cost(audit)}.{_own_charge(audit) if is_disputed else ''}",
         f"{_hits(audit)} {audit_fixes.advice(audit)}".strip(),
-        is_loss=audit.saving < 0,
-        is_neutral=not audit.saving or (audit.saving > 0 and (audit.is_partial or is_disputed)),
+        is_loss=saving < 0,
+        is_neutral=not saving or (saving > 0 and is_in_doubt),
     )
 
 
@@ -71,11 +73,12 @@ def _subject(audit: Audit) -> str:
 
 
 def _cost(audit: Audit) -> str:
-    billed, uncached, change = spent_against(audit.billed, audit.uncached)
+    dollars, uncached, change = spent_against(audit.billed, audit.uncached)
     if not audit.prices.models:
-        return f"{billed} by the file's own charge"
-    if audit.counts.read_share is None and not audit.saving:
-        return f"{billed} if nothing was cached"
+        return f"{dollars} by the file's own charge"
+    billed = f"{dollars} without output" if audit.report.without_output else dollars
+    if audit.counts.read_share is None:
+        return f"{billed} if nothing was {'read from the cache' if audit.saving else 'cached'}"
     if not audit.saving:
         return f"{billed}: the same as uncached"
     return f"{billed}: caching {'saved' if audit.saving > 0 else 'lost'} {change} against {uncached} uncached"
@@ -111,7 +114,8 @@ def tokens(audit: Audit) -> Table:
     tints = [palette.READ, palette.WRITE, palette.FRESH, palette.OUTPUT]
     if not audit.prices.models:
         return Table("Tokens", ["", "Tokens"], [[name, amount(count)] for name, count, _ in kinds], tints=tints)
-    is_unknown = {"Read": audit.unrecorded.reads, "Written": audit.unrecorded.reads + audit.unrecorded.writes}
+    reads, writes = audit.unrecorded[:2]
+    is_unknown = {"Read": reads, "Written": reads + writes, "Output": len(audit.report.without_output)}
     rows = [
         [name, "unknown", ""] if is_unknown.get(name) and not count else [name, amount(count), money(cost)]
         for name, count, cost in kinds

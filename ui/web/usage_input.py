@@ -19,7 +19,9 @@ from ...model.audit.reading import FileQuestion
 from ...readers.merging import combined
 from ...readers.options import CannotTell
 from .. import sources
+from ..render import markdown
 from ..views.audit_forecast import covered
+from ..views.phrases import shortened
 from . import privacy, show
 from .usage_sources import SAMPLE, Upload, Uploads
 
@@ -28,7 +30,7 @@ _HOURS = {
     24: "Traffic that runs all day",
     12: "Traffic that runs 12 hours a day",
     8: "Traffic that runs 8 hours a day",
-    0: "All of one day's traffic",
+    0: "All of the traffic on those days",
 }
 _MOST_LISTED = 8
 _SLOW_BYTES = 5_000_000
@@ -42,7 +44,8 @@ class UsageSession:
     token: str = field(default_factory=token_hex)  # tells this session from the one before a reload
     uploader_number: int = 0  # a new key empties an uploader, once its files have been taken
     discount: float = 0
-    hours_a_day: dict[tuple[str, ...], float | None] = field(default_factory=dict)  # by the uploads that it was said of
+    hours_a_day: float | None = None
+    hours_said_of: frozenset[str] = frozenset()  # the answer holds while these uploads are in the bill
     read_at: int = -1  # the version of `uploads` that `outcome` is for
     outcome: Log | list[FileQuestion] | str | None = None
     audit: Audit | None = None
@@ -66,7 +69,7 @@ def outcome() -> Audit | list[FileQuestion] | str | None:
             privacy.release_memory()
     if not isinstance(now.outcome, Log):
         return now.outcome
-    hours_a_day = now.hours_a_day.get(tuple(now.uploads.by_name))
+    hours_a_day = now.hours_a_day if now.hours_said_of <= now.uploads.by_name.keys() else None
     terms = Terms(date.today(), st.session_state.get("usage_regional", False), now.discount, hours_a_day)
     if now.audit is None or now.audit.terms != terms or now.catalog is not sources.catalog():
         now.audit, now.groups, now.catalog = audit(now.outcome, sources.catalog(), terms), None, sources.catalog()
@@ -110,12 +113,14 @@ def groups(result: Audit) -> GroupRanking | None:
 
 
 def model_for_unnamed(result: Audit) -> None:
-    """The choice is for the uploads that lack a model now, and for no later one."""
+    """The choice is for the first upload that lacks a model and those of its form, and for no later one."""
     uploads, unnamed = session().uploads, result.records.file[result.records.model == ""].unique().tolist()
     if unnamed:
+        unnamed = uploads.with_same_columns(unnamed[0], unnamed)
+        others = f" and {len(unnamed) - 1:,} more like it" if unnamed[1:] else ""
         names, key = {model.id: model.name for model in sources.catalog()}, f"usage_model_{uploads.version}"
         st.selectbox(
-            "Model for records that name none",
+            markdown.plain(f"Model of {shortened(unnamed[0])}{others}"),
             list(names),
             None,
             names.__getitem__,
@@ -131,10 +136,12 @@ def hours_for_short_log(result: Audit) -> None:
         return
     now = session()
     key = f"usage_hours_{now.uploads.version}"
-    choices = [hours for hours in _HOURS if not hours or hours * 3600 > result.calendar.seconds]
+    choices = [
+        hours for hours in _HOURS if hours in (0, result.terms.hours_a_day) or hours * 3600 > result.calendar.seconds
+    ]
 
     def answer() -> None:
-        now.hours_a_day = {tuple(now.uploads.by_name): st.session_state[key]}
+        now.hours_a_day, now.hours_said_of = st.session_state[key], frozenset(now.uploads.by_name)
 
     st.selectbox(
         f"This log covers {covered(result)}. What does it stand for?",

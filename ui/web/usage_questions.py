@@ -52,11 +52,12 @@ def ask(questions: Sequence[FileQuestion], uploads: Uploads) -> None:
 
 
 def lacking(upload: Upload) -> list[str]:
-    """What a table was read without, though an unused column may hold it."""
+    """What a table was read without, though an unused column may hold it. The user may do without all but a model."""
     use = _column_use(upload)
-    if upload.is_reviewed or not (upload.file.is_table and use.ignored):
+    if not (upload.file.is_table and use.ignored):
         return []
     fields = {*use.used.values(), *(["model"] if upload.options.model else [])}
+    fields |= {OUTPUT, "time"} if upload.is_reviewed else set()
     return [words for field, words in _ESSENTIALS.items() if field not in fields]
 
 

@@ -40,13 +40,18 @@ class Upload:
 
 @dataclass
 class Uploads:
-    """An answer belongs to the uploads that it was given for. It says nothing of one that comes later."""
+    """An answer belongs to the uploads that it was given for. Only what columns mean holds for a later one too."""
 
     by_name: dict[str, Upload] = field(default_factory=dict)
     version: int = 0  # rises with every change
 
     def add(self, upload: Upload) -> None:
         self.remove(SAMPLE)
+        for earlier in self.by_name.values():
+            if earlier.options.columns and earlier.file.is_table and earlier.file.columns == upload.file.columns:
+                options = ReadOptions(earlier.options.columns)
+                upload = Upload(upload.name, upload.data, options, earlier.is_reviewed)
+                break
         self.by_name[upload.name] = upload
 
     def add_file(self, name: str, data: bytes) -> None:
