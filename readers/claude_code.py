@@ -125,10 +125,7 @@ def may_be_its(record: dict[str, Any]) -> bool:
 
 
 def is_result(record: dict[str, Any]) -> bool:
-    """Its own statistics, in stats-cache.json, sum their sessions as a result does, but have no type."""
-    if "type" not in record:
-        return type(record.get("modelUsage")) is dict
-    return record["type"] == "result" and ("num_turns" in record or "modelUsage" in record or "subtype" in record)
+    return record.get("type") == "result" and ("num_turns" in record or "modelUsage" in record or "subtype" in record)
 
 
 class ClaudeCodeLog:

@@ -23,7 +23,7 @@ from .table import ROLE, RawTable
 _BYTES_AT_ONCE = 8_000_000
 _LONGEST_CELL = 16_000_000
 _TOTAL = r"(?:grand |sub|\d[\d/.-]+ )?totals?:?|sum|average"  # a spreadsheet's subtotal of a day is named for it
-_AMOUNT = re.compile(r"\$?\d*[.,]\d+(e-\d+)?")
+_AMOUNT = re.compile(r"\$?\d*[.,](\d\d?|\d{4,})(e-\d+)?")
 _RULE = r"```.*|:?-{3,}:?|\(\d+ rows?\)|-+\+[-+]*"
 
 
@@ -127,7 +127,11 @@ def _irregular_rows(text: str, first_line: int, header: CsvHeader, file: SourceF
         elif filled and (re.fullmatch(_RULE, filled[0]) or (len(filled) > 1 and {*filled} <= {*header.names})):
             file.without_usage += 1  # a rule, or the header again
             continue
-        elif len(row) < narrowest or any(map(str.strip, row[width:])) or (whole and _may_be_shifted(row, whole)):
+        elif (
+            len(row) < narrowest
+            or any(map(str.strip, row[width:]))
+            or (whole and _may_be_shifted(row, whole, narrowest))
+        ):
             file.cannot_read(where(file.name, line), f"it has {len(row)} cells where the header has {width}")
             continue
         rows[line] = (row + [""] * width)[:width]
@@ -137,12 +141,13 @@ def _irregular_rows(text: str, first_line: int, header: CsvHeader, file: SourceF
     return frame.assign(**{ROLE: np.where(frame.index.isin(totals), TOTAL, RecordRole.CALL)}) if totals else frame
 
 
-def _may_be_shifted(row: list[str], whole: list[str]) -> bool:
-    """A short row that ends as a whole one does may lack a cell in the middle, and not at its end."""
-    if len(row) >= len(whole):
+def _may_be_shifted(row: list[str], whole: list[str], narrowest: int) -> bool:
+    """Whether a short row may lack cells before the end of its counters, going by the kinds of cell in a whole one."""
+    if (lacking := len(whole) - len(row)) <= 0:
         return False
-    last, usual_last, usual_here = map(_kind_of_cell, (row[-1], whole[-1], whole[len(row) - 1]))
-    return last == usual_last and (last != "text" or usual_here != "text")
+    own, usual = ([*map(_kind_of_cell, each)] for each in (row, whole))
+    has_amount_for_count = ("amount", "count") in zip(own[:narrowest], usual, strict=False)
+    return has_amount_for_count or any(own == usual[:at] + usual[at + lacking :] for at in range(narrowest))
 
 
 def _kind_of_cell(cell: str) -> str:

@@ -18,7 +18,7 @@ def role_columns(table: RawTable, layout: ColumnLayout) -> dict[str, Floats]:
     for column in layout.labels.get("requests", [])[:1]:
         requests = table.counts(column, is_strict=False)
         is_sum |= (requests >= 0) & (requests > 1).any()
-        columns["requests"] = np.where(is_sum, requests, np.nan)
+        columns["requests"] = np.where(is_sum | (requests == 1), requests, np.nan)
     for column in layout.labels.get("band", [])[:1] if layout.format.sums else []:
         columns["tier_tokens"] = table.parsed(column, _band_start, "")
     role = np.select([table.holds(layout.conditions["total"]), is_sum], [TOTAL, RecordRole.BUCKET], RecordRole.CALL)

@@ -18,13 +18,14 @@ _CONTENT, _EMBEDDED = frozenset(COMMON.content), frozenset(COMMON.embedded)
 _ONE_IN_PIECES = ("outputBodyJson", "candidates", "references")  # lists whose items all describe their holder
 _MANY_KEYS = 100
 _MOST_ATTRIBUTE_NAMES = 5000
+_DAY = re.compile(r"20\d\d-\d\d-\d\d")
 _NUMBERED = re.compile(r"\.\d+(\.|$)")
 
 
 def flatten(record: dict[Any, Any], path: str, row: FlatRecord, lists: Lists) -> None:
     """Fills `row`, and `lists` with the lists that may hold further records."""
     if len(record) > _MANY_KEYS and all(type(value) is dict for value in record.values()):
-        lists[path] = list(record.values())  # records by their ids
+        lists[path] = [value | day_in(key) for key, value in record.items()]  # records by their ids or days
         return
     if "columns" in record:
         record = _with_named_rows(record)
@@ -41,6 +42,11 @@ def flatten(record: dict[Any, Any], path: str, row: FlatRecord, lists: Lists) ->
             flatten(value, f"{path}{key}.", row, lists)
         else:
             _flatten_list(key, value, path + key, row, lists)
+
+
+def day_in(key: Any) -> FlatRecord:
+    """A key that is a day, as a column for the sums that stand under it."""
+    return {"keyed_on": key} if _DAY.fullmatch(str(key)) else {}
 
 
 def _with_named_rows(table: dict[Any, Any]) -> dict[Any, Any]:

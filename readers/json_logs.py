@@ -155,12 +155,12 @@ class JsonLog:
 
     def _record(self, record: dict[str, Any], place: int) -> None:
         kind = record.get("type")
-        if claude_code.is_result(record):
-            self.claude_code.read_result(record, place)
-        elif kind is None:
+        if kind is None:
             self.records.read(record, place)
         elif isinstance(record.get("payload"), dict) and self.codex.takes(record, place):
             pass
+        elif claude_code.is_result(record):
+            self.claude_code.read_result(record, place)
         elif not (claude_code.may_be_its(record) and self._read_as_claude_code(msgspec.json.encode(record), place)):
             self.records.read(record, place)
 

@@ -1,4 +1,4 @@
-"""Sums that stand under the name of their model, or under a number: `{"by_model": {"gpt-5": {"input_tokens": 5}}}`."""
+"""Sums that stand under a model's name, a day or a number: `{"by_model": {"gpt-5": {"input_tokens": 5}}}`."""
 
 import re
 from collections import defaultdict
@@ -6,17 +6,22 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any, NamedTuple
 
-from .flat import FlatRecord, flatten
+from . import questions
+from .flat import FlatRecord, day_in, flatten
 from .formats import COMMON
 from .names import CACHE, INPUTS, OUTPUT, parse_name
+from .source_file import SourceFile
 
-_MODEL_OR_NUMBER = re.compile(r"\d+|[\w./:@-]*[a-z][\w.]*-[\w./:@-]*\d[\w./:@-]*", re.IGNORECASE)
+_MODEL = re.compile(r"[\w./:@-]*[a-z][\w.]*-[\w./:@-]*\d[\w./:@-]*", re.IGNORECASE)
 _BILLED = (*INPUTS, *CACHE, OUTPUT)
+_AS_MODEL = "keyed_by"  # the key under which a record is given the name that it stood under
+
+Record = dict[str, Any]
 
 
 class _Entry(NamedTuple):
-    path: tuple[str, ...]  # of the object that holds it, without digits, so that all days share one
-    record: dict[str, Any]
+    path: tuple[str, ...]  # of its list, without digits, so that the lists of several months are one
+    record: Record
     is_keyed: bool
 
 
@@ -24,37 +29,71 @@ def may_be_keyed(column: str) -> bool:
     return bool(re.search(r"\d", column.rpartition(".")[0]))
 
 
-def keyed_records(record: dict[str, Any]) -> list[dict[str, Any]]:
-    """A summary may list the same usage by model, by day and in total. One list by model then stands for them all.
+def keyed_records(summary: Record, file: SourceFile) -> list[Record]:
+    """A summary may list the same usage by model, by day and in total. One list then stands for them all.
 
-    Empty if the lists add up differently, since only the user can then say which is billed.
+    Empty if the lists do not add up to its other counts, since only the user can then say which are billed.
     """
-    by_depth: defaultdict[int, list[dict[str, Any]]] = defaultdict(list)
-    other_sums: defaultdict[tuple[str, ...], float] = defaultdict(float)
-    for entry in _entries(record, ()):
+    lists: defaultdict[tuple[str, ...], list[Record]] = defaultdict(list)
+    totals: defaultdict[tuple[str, ...], float] = defaultdict(float)
+    uncounted: list[Record] = []  # read all the same, as they may hold counts that are not understood
+    for entry in _entries(summary, ()):
+        tokens = _tokens_in(entry.record)
         if entry.is_keyed:
-            by_depth[len(entry.path)].append(entry.record)
-        else:
-            other_sums[entry.path] += _tokens_in(entry.record)
-    by_sum = {sum(map(_tokens_in, by_depth[depth])): by_depth[depth] for depth in sorted(by_depth, reverse=True)}
-    return [*chain(*by_sum.values())] if {*other_sums.values()} <= {sum(by_sum)} else []
+            (lists[entry.path] if tokens else uncounted).append(entry.record)
+        elif tokens:
+            totals[entry.path] += tokens
+    chosen = _without_copies([*lists.values()], {*totals.values()}, file) if lists else []
+    return [] if totals and not chosen else chosen + uncounted
 
 
-def _entries(holder: dict[str, Any], path: tuple[str, ...]) -> Iterator[_Entry]:
-    """An object that stands among those of models, and is like them, is one of them whatever its name."""
-    if _tokens_in(own := {key: value for key, value in holder.items() if type(value) is not dict}):
-        yield _Entry(path[:-1], own, is_keyed=False)
+def _without_copies(lists: list[list[Record]], totals: set[float], file: SourceFile) -> list[Record]:
+    everything = [*chain(*lists)]
+    fullest = max(lists, key=lambda records: (_sum(records), bool(_models(records))))
+    if totals:
+        return next((records for records in (fullest, everything) if totals == {_sum(records)}), [])
+    if all(_sum(each) == _sum(fullest) and _models(each) <= _models(fullest) for each in lists):
+        return fullest
+    if file.options.count_once is None:
+        why = "there are several lists of sums. The largest may cover the others"
+        file.ask(questions.about_repeats(file.name, why))
+    return fullest if file.options.count_once else everything
+
+
+def _entries(holder: Record, path: tuple[str, ...]) -> Iterator[_Entry]:
+    """An object that stands among the keyed ones, and is like them, is their total or one of them."""
+    yield _Entry(path[:-1], {key: value for key, value in holder.items() if type(value) is not dict}, is_keyed=False)
     objects = {key: value for key, value in holder.items() if type(value) is dict and key not in COMMON.content}
-    named = {key for key in objects if _MODEL_OR_NUMBER.fullmatch(key[:200])}
-    their_keys = {inner for key in named for inner in objects[key]}
+    keyed = [key for key in objects if key.isdigit() or day_in(key) or _MODEL.fullmatch(key[:200])]
+    their_keys, their_sum = {*chain(*(objects.pop(key) for key in keyed))}, _sum([holder[key] for key in keyed])
     for key, value in objects.items():
-        if key in named or (their_keys & value.keys() and _tokens_in(value)):
-            yield _Entry(path, value if key.isdigit() else value | {"keyed_by": key}, is_keyed=True)
-        else:
+        if their_keys.isdisjoint(value):
             yield from _entries(value, (*path, re.sub(r"\d", "", key)))
+        elif _tokens_in(value) != their_sum:
+            keyed.append(key)
+    for key in keyed:
+        name = {} if key.isdigit() else day_in(key) or {_AS_MODEL: key}
+        yield _Entry(path, holder[key] | name, is_keyed=True)
 
 
-def _tokens_in(record: dict[str, Any]) -> float:
+def _models(records: list[Record]) -> set[str]:
+    return {record[_AS_MODEL] for record in records if _AS_MODEL in record}
+
+
+def _sum(records: list[Record]) -> float:
+    return sum(map(_tokens_in, records))
+
+
+def _tokens_in(record: Record) -> float:
+    """Of its outermost counters, as any further in break those down."""
     row: FlatRecord = {}
     flatten(record, "", row, {})
-    return sum(value for key, value in row.items() if type(value) in (int, float) and parse_name(key).field in _BILLED)
+    counts = {
+        key: value for key, value in row.items() if type(value) in (int, float) and parse_name(key).field in _BILLED
+    }
+    depth = min(map(_depth, counts), default=0)
+    return float(sum(value for key, value in counts.items() if _depth(key) == depth))
+
+
+def _depth(column: str) -> int:
+    return len(re.findall(r"\.(?!\d)", column))  # the dot in gpt-5.4 is no step

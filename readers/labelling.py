@@ -28,6 +28,7 @@ def label_columns(table: RawTable, layout: ColumnLayout) -> dict[str, pd.Categor
         return _first_given(table, layout.labels.get(label, []))
 
     models = first_given("model")
+    models = labelled(models.codes, models.categories.str.strip('"'))  # MLflow writes each attribute as JSON
     if prefix := layout.format.model_prefix:
         models = labelled(models.codes, [name and prefix + name.removeprefix(prefix) for name in models.categories])
     labels = {"model": models, "modes": _modes(table, layout)}

@@ -109,7 +109,9 @@ class Records:
             if has_usage or self.tally.calls > before.calls:
                 self._check_total(shape, row, lists, before, place)
                 return True
-            if shape.is_keyed and sum(self._read(child, place, handed_down) for child in keyed_records(record)):
+            if shape.is_keyed and sum(
+                self._read(child, place, handed_down) for child in keyed_records(record, self.file)
+            ):
                 return True
         if layout.input:
             if self.open_totals:
@@ -121,7 +123,7 @@ class Records:
         elif "span" in layout.labels:
             self.add(self.origin, tuple(row := inherited | row), tuple(row.values()), place)
             self.file.without_usage -= inherited is _NOTHING  # the collector counts it
-        elif numeric := [key for key in _numeric_keys(shape, row) if not has_children or "token" in key.lower()]:
+        elif (numeric := _numeric_keys(shape, row)) and (not has_children or _are_tokens_in_and_out(numeric)):
             self.count += not place
             self.unclaimed.append((place or -self.count, list(row), numeric))
         return bool(layout.input)
@@ -185,7 +187,8 @@ class Records:
 
     def _children(self, row: FlatRecord, lists: Lists, shape: _Shape) -> Iterator[dict[str, Any]]:
         for path, items in lists.items():
-            if _is_container(path) or not ("span" in shape.layout.labels or _NOT_RECORDS.search(path)):
+            is_container = _is_container(path) or (path == "usage" and not shape.layout.input)
+            if is_container or not ("span" in shape.layout.labels or _NOT_RECORDS.search(path)):
                 yield from _objects_in(items)
         for column in shape.messages:
             if isinstance(text := row[column], str) and "oken" in text:
@@ -213,6 +216,11 @@ def _numeric_keys(shape: _Shape, row: FlatRecord) -> list[str]:
     if not (shape.possible_counts and any(type(text) is str and _COUNTER.fullmatch(text) for text in row.values())):
         return []
     return [key for key in shape.possible_counts if _NUMBERS.fullmatch(str(row[key]))]
+
+
+def _are_tokens_in_and_out(keys: list[str]) -> bool:
+    """Beside a list, other numbers are its size, its page or the like."""
+    return sum("token" in key.lower() for key in keys) > 1
 
 
 def _size(shape: _Shape, row: FlatRecord) -> tuple[float, float]:

@@ -40,10 +40,10 @@ def without_total_rows(rows: pd.DataFrame, files: dict[str, SourceFile]) -> pd.D
 
 
 def _check_running_totals(rows: pd.DataFrame, files: dict[str, SourceFile]) -> None:
-    """One that rises by its records' counts began before the file did. Any other stands for calls that are not listed."""
+    """One that stays above its records' counts stands for calls that are not listed. It may begin before the file does."""
     for name, own in rows.groupby("file", observed=True):
-        is_explained = (own.running_output - own.output).isin(own.running_output)[own.output > 0].any()
-        if (more := own.running_output.max() - own.output.sum()) > 0 and not is_explained:
+        before = own.running_output.min() if len(own) > 1 and own.running_output.is_monotonic_increasing else 0
+        if (more := own.running_output.max() - before - own.output.sum()) > 0:
             why = f"its running total has {more:,.0f} output tokens more than the calls that are listed"
             files[str(name)].cannot_read(where(str(name), int(own.place.iloc[-1])), why)
 

@@ -4,6 +4,7 @@ import pytest
 from pytest import approx
 
 from cachecost.model.audit.causes import Cause
+from cachecost.model.audit.log import RecordRole, day_of
 from cachecost.model.audit.reading import Topic
 from cachecost.readers.options import column_map
 from cachecost.ui.views import audit_text
@@ -29,7 +30,10 @@ BY_DAY = {"2026-09-01": counts(4000, 40), "2026-09-02": counts(5000, 50)}
         {"by_model": BY_MODEL, "by_day": {"2026-09-01": {"by_model": BY_MODEL}}},
         counts(9000, 90) | {"models": BY_MODEL},
         BY_MODEL | {"total": counts(9000, 90)},
-        {"chat": {MODEL: counts(7000, 70)}, "search": {"claude-haiku-4.5": counts(2000, 20)}},
+        BY_MODEL | {"overall": counts(9000, 90)},
+        {"daily": {"2026-09-01": BY_MODEL}, "monthly": {"2026-09": BY_MODEL}},
+        {"by_user": {"17": counts(9000, 90)}, "by_model": BY_MODEL},
+        counts(9000, 90) | {"chat": {MODEL: counts(7000, 70)}, "search": {"claude-haiku-4.5": counts(2000, 20)}},
     ],
 )
 def test_usage_that_is_listed_in_several_ways_counts_once_by_model(summary):
@@ -39,6 +43,33 @@ def test_usage_that_is_listed_in_several_ways_counts_once_by_model(summary):
 @pytest.mark.parametrize("other", [counts(9500, 90), counts(9000, 90) | {"cache_read_input_tokens": 800}])
 def test_lists_that_add_up_differently_ask(other):
     assert asked({"by_model": BY_MODEL, "all": other}).topic is Topic.COLUMNS
+
+
+def test_lists_that_no_total_settles_may_overlap():
+    summary = {"today": {MODEL: counts(1000, 10)}, "ever": {MODEL: counts(7000, 70)}}
+    assert asked(summary).topic is Topic.REPEATS
+    assert [read(summary, count_once=answer).records.fresh.sum() for answer in (True, False)] == [7000, 8000]
+
+
+@pytest.mark.parametrize("summary", [BY_DAY, {day: {MODEL: each} for day, each in BY_DAY.items()}])
+def test_a_day_as_a_key_dates_its_sums(summary):
+    records = read(summary).records
+    assert [*map(str, map(day_of, records.time))] == list(BY_DAY)
+    assert (records.fresh.tolist(), {*records.role}) == ([4000, 5000], {RecordRole.BUCKET})
+
+
+def test_a_year_of_days_is_read_as_a_few_are():
+    year = {f"2026-{month:02}-{day:02}": counts(50, 7) for month in range(1, 13) for day in range(1, 29)}
+    records = read(year).records
+    assert (records.time.nunique(), {*records.role}) == (336, {RecordRole.BUCKET})
+
+
+def test_a_models_entry_whose_counts_are_not_understood_is_missing():
+    assert read(BY_MODEL | {"gpt-5.4": {"sent": 5000}}).report.is_partial
+
+
+def test_a_list_named_usage_holds_calls():
+    assert calls(read({"usage": list(BY_MODEL.values())})) == EACH_MODEL
 
 
 def test_an_entry_beside_those_of_models_is_not_lost_for_its_name():
@@ -71,6 +102,7 @@ def test_a_running_total_checks_the_calls_unless_it_began_before_them():
 
     assert "280 output tokens more" in read(lines(call(5))).report.examples[0]
     assert [len(calls(read(lines(*map(call, steps))))) for steps in ([1], [1, 2], [5, 6])] == [1, 2, 2]
+    assert read(lines(*map(call, [1, 2, 9]))).report.is_partial
 
 
 def test_what_a_total_has_beyond_its_parts_can_be_said_to_be_reasoning():
@@ -84,6 +116,7 @@ def test_what_a_total_has_beyond_its_parts_can_be_said_to_be_reasoning():
     [
         ("cost,latency_ms", "0.21,900", "0.06,800", True),
         ("latency_ms,route", "900,chat", "800,chat", True),
+        ("latency_ms,route,note", "900,chat,slow", "800,chat,slow", True),
         ("route,note", "chat,slow", "300,chat", False),
         ("latency_ms,cost", "900,0.21", "300,800", False),
     ],
@@ -94,11 +127,12 @@ def test_a_short_row_is_missing_if_it_may_lack_a_cell_in_the_middle(rest, whole,
 
 
 def test_one_row_a_day_is_a_sum_and_pays_no_price_for_long_prompts():
-    def bill(times):
-        rows = "".join(f"{time},gpt-5.4,600000,20000\n" for time in times)
-        return audited(f"time,model,input_tokens,output_tokens\n{rows}").billed / len(times)
+    def bill(times, requests=""):
+        rows = "".join(f"{time},gpt-5.4,600000,20000,{requests}\n" for time in times)
+        return audited(f"time,model,input_tokens,output_tokens,requests\n{rows}").billed / len(times)
 
     assert bill([f"2026-12-1{day}" for day in range(4)]) == approx(0.6 * 2.5 + 0.02 * 15)
+    assert bill([f"2026-12-1{day}" for day in range(4)], requests=1) == approx(0.6 * 5 + 0.02 * 22.5)
     assert bill([f"2026-12-1{day} 10:07" for day in range(4)]) == approx(0.6 * 5 + 0.02 * 22.5)
 
 

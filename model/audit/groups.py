@@ -60,7 +60,7 @@ def who_leaks(audit: Audit, by: str) -> GroupRanking:
     records = audit.records[audit.records.billed.notna()]
     labels = labels_of(records, audit.report, by).cat.remove_unused_categories()
     counted = records[["billed", "read"]].assign(
-        calls=(records.role == RecordRole.CALL) + records.requests.fillna(0).astype(float),
+        calls=records.requests.fillna(0).astype(float).mask(records.role == RecordRole.CALL, 1),
         prompt=prompt_tokens(records),
     )
     totals = counted.groupby(labels, observed=False).sum().set_axis(labels.cat.categories)

@@ -21,17 +21,8 @@ NO_TARIFF = -1
 _EXTENDED_WINDOW, _LARGEST_WINDOW = 1_000_000, 2_000_000
 _FEWEST_DAYS = 3
 _NEEDED = [
-    "time",
-    "role",
-    "write",
-    "write_long",
-    "requests",
-    "tier_tokens",
-    "task",
-    "prefix",
-    "tenant",
-    "route",
-    "file",
+    *("time", "role", "write", "write_long", "requests", "tier_tokens"),
+    *("task", "prefix", "tenant", "route", "file", "id"),
 ]
 
 
@@ -146,7 +137,10 @@ def _are_sums(model: Model, records: pd.DataFrame) -> pd.Series:
 
 def _are_daily(records: pd.DataFrame) -> bool:
     has_only_dates = (records.time % DAY == 0).all() and records.time.nunique() >= _FEWEST_DAYS
-    return bool(has_only_dates and not records.duplicated(["time", "file", "tenant", "route"]).any())
+    names_calls = ((records.id != "") | (records.requests == 1)).all()
+    return bool(
+        has_only_dates and not names_calls and not records.duplicated(["time", "file", "tenant", "route"]).any()
+    )
 
 
 def _rates_by_record(

@@ -48,7 +48,7 @@ files_without_usage: >-
 labels:
   time: [t_request, time, timestamp, created_at, created, create_time, datetime, request_time, start_time, started_at,
     starting_at, request_created_at, processed_at, usage_date_utc, ts, event_time, date_time_utc, date, day, hour,
-    bucket_start, period_start, start_time_unix_nano, logged_at, asctime, event.timestamp]
+    bucket_start, period_start, start_time_unix_nano, logged_at, asctime, event.timestamp, keyed_on]
   date: [date, day]
   answered: [t_first, completion_start_time]
   model: [model, model_version, model_permaslug, model_id, model_name, response_model, request_model, ls_model_name,
@@ -78,7 +78,7 @@ labels:
 # Objects whose keys describe the record that holds them.
 holders: [metadata, meta, attributes, resource, extra, properties, request_properties, labels, tags, context, request,
   response, response_metadata, request_metadata, requester_metadata, span_context, span_attributes, params, parent,
-  resource_attributes, trace, info, model_info, spend_logs_metadata]
+  resource_attributes, trace, info, model_info, spend_logs_metadata, results]
 # A column with one of these words is not offered as a group.
 not_groups: [time, timestamp, at, date, nano, cost, spend, price, latency, duration, ms, seconds, tokens, token, usage,
   input, inputs, output, outputs, prompt, completion, text, content, message, messages, body, uuid, object, sdk, scope,
@@ -86,7 +86,7 @@ not_groups: [time, timestamp, at, date, nano, cost, spend, price, latency, durat
 
 batch_if: {custom_id: ["*"], batch: ["true"], is_batch: ["true"], /recordId: ["*"], /object: [batch],
   /id: [batch_req_*], /result.type: [succeeded], /modelOutput.role: ["*"]}
-sum_if: {/type: [turn.completed, result], /object: [batch], /keyed_by: ["*"]}
+sum_if: {/type: [turn.completed, result], /object: [batch], /keyed_by: ["*"], /keyed_on: ["*"]}
 total_if: {/model: [total, totals, grand total, subtotal, sum], /keyed_by: [total, totals]}
 chunk_types: [chat.completion.chunk]  # under any key, these mark a chunk of a stream
 
@@ -96,7 +96,7 @@ containers: [data, results, spans, scopeSpans, resourceSpans, instrumentationLib
 # What was said, which may quote anything. It is never looked into.
 content: [content, choices, parts, inputs, tools, tool_calls, toolCalls, toolResults, inputBodyJson, delta,
   content_block, serialized, logprobs, headers, sdk_http_response, model_map_information, proxy_server_request,
-  request_body, modelUsage, lastModelUsage, toolUseResult, arguments, args, usage_including_cached_inference]
+  request_body, lastModelUsage, toolUseResult, arguments, args, usage_including_cached_inference]
 # Keys whose value may be JSON written as text.
 embedded: [metadata, usage, usage_object, usage_metadata, usageMetadata, usageDetails, usage_details, response,
   response_metadata, attributes, extra, outputs, tokens, data, payload, prompt_tokens_details, input_tokens_details,
