@@ -1,6 +1,7 @@
 """A workspace as something to send: a card, Markdown, CSV, or one HTML file whose sliders work."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 
 from ..model import Catalog, InputError, Scenario
 from ..model.analysis.effort import affordable, effort
@@ -36,7 +37,7 @@ def render(workspace: Workspace, catalog: Catalog, address: str, suffix: str) ->
 
 def _with_sliders(document: Document, workspace: Workspace, catalog: Catalog, address: str, one_effort: float) -> str:
     """`one_effort` is that of one estimate. A slow scenario gets fewer stops, and a very slow one fewer sliders too."""
-    from .render import html_file  # slow to load, and text does without it
+    from .render import html, html_file  # slow to load, and text does without them
 
     most_stops = affordable(_MILLISECONDS_FOR_A_SLIDER, _ESTIMATES_AT_A_STOP * one_effort, _MOST_STOPS, _FEWEST_STOPS)
     is_very_slow = one_effort > _MOST_EFFORT_TO_ADVISE
@@ -51,14 +52,17 @@ def _with_sliders(document: Document, workspace: Workspace, catalog: Catalog, ad
             parts = [unpriced(error)]
         return Document(parts, link=moved.link(address)), moved.as_yaml()
 
-    priced = []
-    for name in _inputs(workspace.scenario, is_very_slow):
+    def priced_slider(name: str) -> html_file.PricedSlider:
         stops, here = sliders.slider(workspace.scenario, name)
         stride = math.ceil(len(stops) / most_stops)
         stops = stops[here % stride :: stride]
         box = sliders.box(workspace.scenario, name)._replace(slider=Slider(stops, here // stride))
         marks = tracks.marks(workspace, name, stops, catalog, _MILLISECONDS_FOR_A_SLIDER)
-        priced.append(html_file.PricedSlider(box, [answer_at(name, stop) for stop in stops], marks))
+        return html_file.PricedSlider(box, [answer_at(name, stop) for stop in stops], marks)
+
+    with ThreadPoolExecutor(1) as meanwhile:
+        meanwhile.submit(html.vega_script)  # it takes over a second, and is cached for `html_file`
+        priced = [priced_slider(name) for name in _inputs(workspace.scenario, is_very_slow)]
     workload = workspace.selected_name
     return html_file.text(document, priced, workspace.as_yaml(), workload and named(workload))
 
