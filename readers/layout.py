@@ -18,6 +18,7 @@ from .names import (
     TOTAL,
     UNCACHED,
     could_be_tokens,
+    is_in_dollars,
     is_running_total,
     normalized,
     parse_name,
@@ -299,6 +300,8 @@ def _labels(columns: _Columns, chosen: Format, root: str, counters: set[str]) ->
         ranked.sort(key=lambda entry: (entry[2] == _FAR, entry[-1].startswith(INHERITED), entry))
         if ranked:
             labels[label] = list(dict.fromkeys(column for *_, column in ranked))
+    if "cost" not in labels | chosen.labels and (charges := [*filter(is_in_dollars, columns.names)]):
+        labels["cost"] = charges
     return labels
 
 

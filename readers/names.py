@@ -17,6 +17,7 @@ _PLAIN_UNIT = re.compile(
     re.IGNORECASE,
 )
 _NO_TOKENS = re.compile(COMMON.no_tokens)
+_IN_DOLLARS = re.compile(COMMON.in_dollars, re.IGNORECASE)
 _PART = re.compile(COMMON.parts)
 _FIELDS = {frozenset(phrase.split()): field for field, phrases in COMMON.counters.items() for phrase in phrases}
 _MEANINGS = (
@@ -54,7 +55,7 @@ def parse_name(column: str) -> ColumnName:
     snake, near = "_".join(word for each in words for word in each), [word for each in words[-2:] for word in each]
     speaks_of_tokens = bool(re.search(r"token|(^|_)toks?(_|$)|cach", "_".join(near)))
     is_lone_word = (len(words[-1]) == 1 and not speaks_of_tokens) or segments[-1] in ("cached", "cache", "token")
-    measures_other = {*near} & {*COMMON.not_counters} - _minutes(near) or "%" in column
+    measures_other = {*near} & {*COMMON.not_counters} - _minutes(near) or "%" in column or is_in_dollars(column)
     if not words[-1]:  # in another script
         return ColumnName(segments, snake, "", False, is_lone_word)
     if measures_other or words[-1][-1] in COMMON.not_counters_at_end or _PART.search("_".join(near)):
@@ -70,6 +71,10 @@ def could_be_tokens(column: str) -> bool:
     """Unless its name says that it measures something else."""
     name = parse_name(column)
     return not name.is_ruled_out and (name.is_counter or not _NO_TOKENS.search(name.snake))
+
+
+def is_in_dollars(column: str) -> bool:
+    return bool(_IN_DOLLARS.fullmatch(column))
 
 
 def is_running_total(column: str) -> bool:

@@ -245,6 +245,17 @@ def test_an_own_charge_that_differs_is_in_the_headline(cost, is_named):
     assert "Own charge" in dict(audit_facts.priced_as(result))
 
 
+@pytest.mark.parametrize("name", ["Amount (USD)", "Total ($)", "price_usd", "Total Price", "billedUSD", "Dollars"])
+def test_a_column_in_dollars_is_the_own_charge(name):
+    result = audited(charged(f"{MODEL},200000,0,0,0,2").replace("cost", name))
+    assert (result.billed, result.own_charge.theirs) == (1, 2)
+
+
+@pytest.mark.parametrize("name", ["Price", "Price ($/M)", "input_price_usd", "Balance (USD)"])
+def test_a_column_that_may_be_a_rate_or_a_balance_is_no_charge(name):
+    assert dict(audited(charged("auto,9000,0,0,0,5").replace("cost", name)).unpriced) == {"auto": 1}
+
+
 def test_an_own_charge_stands_in_for_a_missing_price_unless_it_is_zero_or_in_another_unit():
     result = audited(charged(f"{MODEL},200000,0,0,0,1", "auto,9000,0,0,0,0.25", "new,9000,0,0,0,0"))
     assert (result.billed, result.own_charge.stands_in, dict(result.unpriced)) == (1.25, {"auto": 0.25}, {"new": 1})

@@ -69,12 +69,15 @@ labels:
     number_of_requests, requests_count, calls, call_count, num_calls, n_calls, total_calls, api_calls, invocations,
     api.total_requests, /count]
   cost: [cost, cost_usd, total_cost, total_cost_usd, cost.total, costDetails.total, calculated_total_cost, spend,
-    estimated_cost, estimated_cost_usd, /charge, /charged, /billed, /usd, /amount_usd, /charge_usd, /billed_usd]
+    estimated_cost, estimated_cost_usd, /charge, /charged, /billed]
   library: [scope.name, instrumentation_scope.name, instrumentation_library.name, otel.scope.name, otel.library.name]
   zone: [timezone, time_zone, tz]
   currency: [currency, currency_code, billing_currency]
   operation: [rpc.method]
   searches: [web_search_requests, server_tool_use.web_search_requests, web_search_count]
+# Failing those, a column that is named as a sum of dollars is the own charge. A bare "Price" may be that of a million tokens.
+in_dollars: >-
+  ((total|amount|price|paid|billed|charged?|cost|spend|spent|fee|in)[ _-]?){0,3}[(\[]?(usd|(us)?\$|dollars)[)\]]?|total[ _-]?price
 # Objects whose keys describe the record that holds them.
 holders: [metadata, meta, attributes, resource, extra, properties, request_properties, labels, tags, context, request,
   response, response_metadata, request_metadata, requester_metadata, span_context, span_attributes, params, parent,
