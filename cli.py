@@ -61,7 +61,7 @@ def _run(arguments: list[str]) -> int:
     # Imported here, where Ctrl-C is caught: loading them is most of a short command's time.
     from cachecost.model import InputError
     from cachecost.model.catalog.files import CATALOG_VARIABLE
-    from cachecost.ui.table import printable
+    from cachecost.model.display import printable
 
     options = _parser(arguments).parse_args(arguments)
     if own_files := [*options.catalog, *getattr(options, "more_catalogs", [])]:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..model.display import printable as printable
 from .figures import Figure
 
 

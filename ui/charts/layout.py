@@ -7,10 +7,10 @@ from typing import Any
 import altair as alt
 
 from ...model.analysis.layout.shares import Share
+from ...model.display import printable
 from .. import palette
 from ..document import Chart, Row, Spec
 from ..figures import amount
-from ..table import printable
 from ..views.phrases import shortened
 from .base import colours, finish, label, names_axis, rows_of
 

@@ -5,11 +5,11 @@ from functools import cache
 import altair as alt
 
 from ...model.analysis.strategy.levers import Lever
+from ...model.display import printable
 from ...model.scenario.units import rounded
 from .. import palette
 from ..document import Chart, Row, Spec
 from ..figures import money
-from ..table import printable
 from .base import colours, finish, label, money_axis, names_axis, rows_of
 
 

@@ -5,11 +5,11 @@ from functools import cache
 import altair as alt
 
 from ...model import Period
+from ...model.display import printable
 from .. import palette
 from ..document import Chart, Row, Spec
 from ..form import ModelBar
 from ..palette import KIND_NAMES
-from ..table import printable
 from .base import colours, finish, money_axis, names_axis
 
 

@@ -6,10 +6,10 @@ import altair as alt
 
 from ...model import Period
 from ...model.analysis.review import Review
+from ...model.display import printable
 from .. import palette
 from ..document import Chart, Row, Spec
 from ..figures import money
-from ..table import printable
 from ..views.phrases import shortened
 from .base import colours, finish, label, money_axis, names_axis, rows_of
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...model import InputError, Scenario
+from ...model.display import printable
 from .. import sources
 from ..figures import percent
 from ..render import files, terminal
-from ..table import printable
 from ..workspace import Workspace, read_flat
 from .common import check_output, print_json, write_output
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from itertools import filterfalse
 from typing import NamedTuple
 
+from ...model.display import printable
 from .. import palette
 from ..document import Beside, Code, Facts, Note, Part, Picture, Quotes, Stack, Verdict, is_blank
-from ..table import Table, printable
+from ..table import Table
 from .lettering import MONOSPACED_EM, least_width, width_of, wrapped
 
 INK, MUTED, RULE, WASH, WARNING = "#1C2126", "#525A63", "#D9DDE1", "#F2F4F5", "#FAE9DB"

@@ -5,9 +5,10 @@ import io
 import re
 from collections.abc import Iterator
 
+from ...model.display import printable
 from ..document import Code, Document, Facts, Leaf, Note, Quotes, Verdict, leaves
 from ..figures import Figure
-from ..table import Table, printable
+from ..table import Table
 
 _FORMULA_START = re.compile(r"\s*[=+\-@]")
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
-from ..table import printable
+from ...model.display import printable
 
 _EMS = {" ijlI.,:;|!'’/ft": 0.28, 'r()[]-“”"': 0.36, "cksvxyz": 0.5, "w&": 0.73, "mMW%@…—→": 0.95}
 _BOLD = 1.08

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from html import escape
 from urllib.parse import quote
 
+from ...model.display import printable
 from ..document import Code, Document, Facts, Leaf, Note, Part, Quotes, Verdict, leaves
-from ..table import Table, printable
+from ..table import Table
 
 
 def text(document: Document) -> str:

@@ -7,10 +7,11 @@ from typing import Any
 import jinja2
 import msgspec
 
+from ...model.display import printable
 from .. import palette
 from ..document import Beside, Code, Controls, Note, Part, Stack, Verdict, is_blank
 from ..form import FILE_NAMES
-from ..table import Table, printable
+from ..table import Table
 from .chart_style import styled
 
 

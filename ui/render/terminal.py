@@ -4,8 +4,9 @@ import textwrap
 import unicodedata
 from collections.abc import Sequence
 
+from ...model.display import printable
 from ..document import Code, Document, Facts, Leaf, Note, Part, Quotes, Verdict, leaves
-from ..table import Table, printable
+from ..table import Table
 
 _WIDTH = 100
 

@@ -6,12 +6,12 @@ from typing import Any
 import streamlit as st
 
 from ...model.audit.reading import ColumnUse, FileQuestion, Topic
+from ...model.display import printable
 from ...readers.names import OUTPUT
 from ...readers.options import FIELDS, IGNORE, NO_OPTIONS
 from .. import sources
 from ..document import Verdict
 from ..render import markdown
-from ..table import printable
 from . import show
 from .usage_sources import Upload, Uploads
 
