@@ -14,6 +14,7 @@ from .counting import side_steps, token_columns
 from .layout import INHERITED, ColumnLayout, layout_of
 from .names import parse_name
 from .options import ReadOptions
+from .rollups import tree_columns
 from .rows import LINK, NUMBERED_FORMATS, TOTAL, UNCLEAR, FileRows, InputRule, same_label, stacked, typed
 from .source_file import SourceFile, too_many
 from .suspects import suspects_in
@@ -71,7 +72,7 @@ class Collector:
         is_wanted = ~table.holds(layout.conditions["skip"])
         if layout.conditions["only"]:
             is_wanted &= table.holds(layout.conditions["only"])
-        columns = labelling.id_columns(table, layout) | {"place": table.places}
+        columns = labelling.id_columns(table, layout) | tree_columns(table, layout) | {"place": table.places}
         if layout.input and is_wanted.any():
             columns |= self._usage_columns(table, layout, is_wanted)
         else:

@@ -99,7 +99,12 @@ def token_columns(table: RawTable, layout: ColumnLayout) -> TableCounts:
         names_ttl |= lifetime > 0
     if layout.cached is Cached.INSIDE:  # OpenRouter reports Gemini's cached tokens as both read and written
         write = np.where((write == read) & (read + write > logged) & (read <= logged), 0, write)
+    # LiteLLM takes only the reads out of the input that it sends to Langfuse.
+    logged = logged - write * ((read > 0) & (logged >= write) & (total == logged + read + output))
     cached = read + write
+    may_be_total = (output > 0) & ((cached == 0) | (layout.cached in (Cached.INSIDE, Cached.USUALLY_INSIDE)))
+    for column in layout.unknown:  # such as a bare `tokens`
+        unexplained[column] &= ~(may_be_total & (table.counts(column, is_strict=False) == logged + output))
 
     beyond = total - (logged + tool + output)
     is_inside, is_apart = (beyond == 0) | (beyond == reasoning), (beyond == cached) | (beyond == cached + reasoning)

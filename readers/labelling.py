@@ -1,6 +1,7 @@
 """What a table says of its calls besides their tokens and times: on which model, for whom, and under which id."""
 
 import re
+from collections import defaultdict
 from functools import reduce
 from typing import Any
 
@@ -20,6 +21,7 @@ _FEW_VALUES = 1000
 _MODES = ("batch", "flex", "fast", "priority", "ultrafast", "offpeak", "regional")
 _NO_ID = "REDACTED|redacted|SCRUBBED|scrubbed|FILTERED|filtered|laceholder"
 _RESPONSE_IDS = ("msg_", "chatcmpl", "resp_", "gen-")
+_TIER_IN_DETAILS = re.compile("(tokens?|usage)_details_((input|output)_)?(?P<tier>priority|flex)(_|$)")
 _WRAPPERS = re.compile(r"^((parent|resource|attributes|SpanAttributes)\.)+")
 
 
@@ -81,9 +83,20 @@ def _modes(table: RawTable, layout: ColumnLayout) -> pd.Categorical:
     for label in [label for label in meanings if label in layout.labels]:
         given = _first_given(table, layout.labels[label])
         modes.append(labelled(given.codes, [*map(meanings[label], given.categories)]))
+    if "service_tier" not in layout.labels:
+        modes += _tiers_of_counters(table)
     if layout.conditions["batch"]:
         modes.append(labelled(table.holds(layout.conditions["batch"]).astype(int), ["", "batch"]))
     return reduce(_joined, modes) if modes else same_label("", table.size)
+
+
+def _tiers_of_counters(table: RawTable) -> list[pd.Categorical]:
+    """LangChain puts the tier into the names of a call's counters, as in `input_token_details.flex_cache_read`."""
+    counters = defaultdict(list)
+    for column in table.columns:
+        if tier := _TIER_IN_DETAILS.search(parse_name(column).snake):
+            counters[tier["tier"]].append(table.counts(column, is_strict=False) > 0)
+    return [labelled(np.any(rows, axis=0).astype(int), ["", tier]) for tier, rows in counters.items()]
 
 
 def _ids(table: RawTable, columns: list[str]) -> pd.Series:

@@ -19,6 +19,7 @@ from .inclusion import with_fresh_input
 from .names import OUTPUT
 from .options import CannotTell
 from .repeats import are_repeats
+from .rollups import without_rollups
 from .rows import FileRows, column_of, or_else, stacked
 from .source_file import MOST_EXAMPLES, SourceFile
 from .summaries import totals_of_listed_calls
@@ -38,7 +39,8 @@ def combined(parts: Sequence[FileRows], catalog: Catalog, undated: date) -> Log:
     with_calls: list[str] = []
     if "fresh" in rows:
         rows = with_dates_settled(rows[~rows.file.isin(_set_aside(files))], files)
-        rows = _with_answers(innermost_spans(without_total_rows(rows, files), files), files)
+        rows = without_total_rows(without_rollups(rows, files), files)
+        rows = _with_answers(innermost_spans(rows, files), files)
         ask_about_suspects(rows, files, catalog)
         rows, inclusions = with_fresh_input(rows, files, catalog, undated)
         rows = rows[~rows.file.isin(_set_aside(files))]

@@ -42,7 +42,8 @@ def about_columns(file: str, unknown: Sequence[str]) -> FileQuestion:
     text = f"In {file}, {_listed(unknown)} {verb} not understood, and may change the bill."
     how = (
         f"Say what {pronoun} holds with {_argument('FIELD', unknown[0])}, where FIELD is cache_read, cache_write, "
-        "cache_write_5m, cache_write_1h, input_tokens, output_tokens, reasoning_tokens, time, ttl, service_tier or ignore. "
+        "cache_write_5m, cache_write_1h, input_tokens, output_tokens, reasoning_tokens, total_tokens, time, ttl, "
+        "service_tier or ignore. "
         "It replaces any other column with that meaning; to add the two up, name both."
     )
     return FileQuestion(Topic.COLUMNS, file, text, how, tuple(unknown))

@@ -205,13 +205,16 @@ def _number(value: Any) -> float:
     return value if type(value) in (int, float) and 0 < value < 1e19 else 0
 
 
-def _is_count(value: Any) -> bool:
-    return _FEWEST_TOKENS <= (number := _number(value)) < _MOST_TOKENS and number % 1 == 0
+def _is_count(key: str, value: Any) -> bool:
+    """A small number is one only under a name that leaves no doubt."""
+    name = parse_name(key)
+    fewest = 1 if name.field in (*CACHE, OUTPUT) and not name.is_lone_word else _FEWEST_TOKENS
+    return fewest <= (number := _number(value)) < _MOST_TOKENS and number % 1 == 0
 
 
 def _numeric_keys(shape: _Shape, row: FlatRecord) -> list[str]:
     """Those that may count tokens. Where a value names a counter, as in a metric or a cost report, any number may."""
-    if numeric := [key for key in shape.possible_counts if _is_count(row[key])]:
+    if numeric := [key for key in shape.possible_counts if _is_count(key, row[key])]:
         return numeric
     if not (shape.possible_counts and any(type(text) is str and _COUNTER.fullmatch(text) for text in row.values())):
         return []

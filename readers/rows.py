@@ -36,6 +36,8 @@ _WHILE_READING: dict[str, tuple[str, Any]] = {
     "trace": ("category", ""),
     "span": ("uint64", 0),
     "parent": ("uint64", 0),
+    "node": ("uint64", 0),  # likewise, for records that are not known to be spans
+    "parent_node": ("uint64", 0),
 }
 _DEFAULTS = COLUMNS | _WHILE_READING
 

@@ -31,7 +31,7 @@ from .table import RawTable, holds_no_counts
 _SHORTEST_PREFIX, _MOST_TOKENS = 512, 1e9  # beyond that lie timestamps
 _SHORTEST_REASONING = 32
 _TIER = re.compile(r"(on_demand_?)?(standard|default|auto|normal|batch|flex|fast|priority)?", re.IGNORECASE)
-_CACHE_COUNT_IN_JSON = re.compile(r'\{.{0,2000}cach\w*": ?[1-9]', re.IGNORECASE)
+_CACHE_COUNT_IN_JSON = re.compile(r'\{.{0,2000}cach\w*": ?"?[1-9]', re.IGNORECASE)
 _QUOTES = re.compile("input|output|message|content|body", re.IGNORECASE)  # what was said may quote anything
 _TTL = re.compile("(5m|30m|1h|12h)?", re.IGNORECASE)
 

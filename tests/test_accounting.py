@@ -616,3 +616,78 @@ def test_a_prefix_that_is_rewritten_at_nearly_one_length_is_broken():
 def test_a_count_of_requests_among_the_counters_is_no_counter():
     log = read({"tokenUsage": {"prompt": 900, "completion": 70, "numRequests": 4}})
     assert (calls(log), log.records.requests.tolist()) == ([(900, 0, 0, 0, 70)], [4])
+
+
+def node(name, parent, prompt, output, shape):
+    link = {"parent_id": parent} if parent else {}
+    counts = {"prompt_tokens": prompt, "completion_tokens": output}
+    return {
+        "own counts": {"id": name, **link, "model": MODEL, **counts},
+        "by model": {"id": name, **link, "summary": {"usage": {MODEL: counts}}},
+        "listed parents": {"span_id": name, "span_parents": [parent] if parent else None, "model": MODEL, **counts},
+    }[shape]
+
+
+@pytest.mark.parametrize("shape", ["own counts", "by model", "listed parents"])
+def test_parents_that_sum_their_children_are_totals(shape):
+    tree = [("root", "", 6000, 60), ("step", "root", 3000, 30), ("a", "step", 1000, 10), ("b", "step", 2000, 20)]
+    records = [node(*each, shape) for each in [*tree, ("c", "root", 3000, 30)]]
+    assert calls(read(lines(*records))) == [(1000, 0, 0, 0, 10), (2000, 0, 0, 0, 20), (3000, 0, 0, 0, 30)]
+
+
+def test_a_parent_with_more_than_its_children_is_partial_where_the_others_add_up():
+    tree = [
+        ("p", "", 10, 1),
+        ("a", "p", 10, 1),
+        ("q", "", 20, 2),
+        ("b", "q", 20, 2),
+        ("r", "", 90, 9),
+        ("c", "r", 30, 3),
+    ]
+    log = read(lines(*(node(*each, "own counts") for each in tree)))
+    assert (log.records.output.tolist(), log.report.is_partial) == ([1, 2, 3], True)
+
+
+def test_the_messages_of_a_thread_all_count_though_two_are_equal():
+    thread = [("a", "", 1000, 10), ("b", "a", 2000, 20), ("c", "b", 2000, 20), ("d", "c", 3000, 5)]
+    assert len(calls(read(lines(*(node(*each, "own counts") for each in thread))))) == 4
+
+
+def test_counters_in_json_text_beside_the_input_count():
+    row = {"model": MODEL, "input_tokens": "1651", "output_tokens": "4", "total_tokens": "1655"}
+    details = '{"cache_read_input_tokens":"1642"}'
+    assert calls(read(row | {"token_details": details})) == [(9, 1642, 0, 0, 4)]
+    assert "“more” is not understood" in asked(row | {"more": details}).text
+
+
+def test_a_few_output_tokens_without_an_input_count_are_missing():
+    assert read(lines({"model": MODEL, "tokensIn": 10}, {"tokensOut": 5})).report.is_partial
+
+
+@pytest.mark.parametrize(("tier", "factor"), [("priority", 2), ("flex", 0.5)])
+def test_a_tier_in_the_names_of_the_counters(tier, factor):
+    def bill(details):
+        usage = {"input_tokens": 1000, "output_tokens": 50, "total_tokens": 1050, "input_token_details": details}
+        return audited(json.dumps({"response_metadata": {"model_name": "gpt-5.4"}, "usage_metadata": usage})).billed
+
+    assert bill({"cache_read": 800}) == approx((200 * 2.5 + 800 * 0.25 + 50 * 15) / 1e6)
+    assert bill({f"{tier}_cache_read": 800, tier: 200}) == approx(0.00145 * factor)
+
+
+@pytest.mark.parametrize("own", [{"input": 0, "output": 0}, {"input": 10_000, "output": 500}], ids=["apart", "inside"])
+def test_langfuse_counts_a_tier_once(own):
+    tier = {"input_flex": 2000, "input_flex_cache_read": 8000, "output_flex": 200, "output_flex_reasoning": 300}
+    log = read({"id": "a", "type": "GENERATION", "model": "gpt-5.4", "usageDetails": own | tier | {"total": 10_500}})
+    assert (calls(log), log.records.modes.tolist()) == ([(2000, 8000, 0, 0, 500)], ["flex"])
+
+
+def test_a_total_may_show_that_writes_are_inside_the_input_and_reads_apart():
+    counts = {"input": 6003, "output": 200, "cache_creation_input_tokens": 6000, "cache_read_input_tokens": 20000}
+    record = {"id": "a", "type": "GENERATION", "model": MODEL, "usageDetails": counts | {"total": 26203}}
+    assert calls(read(record)) == [(3, 20000, 6000, 0, 200)]
+
+
+def test_an_unknown_counter_that_equals_input_plus_output_is_their_total():
+    counts = {"prompt_tokens": 1000, "completion_tokens": 100}
+    assert calls(read({"model": MODEL, "metrics": counts | {"tokens": 1100}})) == [(1000, 0, 0, 0, 100)]
+    assert "“metrics.tokens” is not" in asked({"model": MODEL, "metrics": counts | {"tokens": 1300}}).text

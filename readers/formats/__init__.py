@@ -76,6 +76,7 @@ class CommonNames(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, froz
     files_without_usage: str
     labels: dict[str, list[str]]
     in_dollars: str
+    tree: dict[str, list[str]]
     holders: list[str]
     not_groups: list[str]
     batch_if: Condition

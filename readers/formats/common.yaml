@@ -17,8 +17,8 @@ counters:
 filler: [tokens, token, tok, toks, count, counts, usage, num, number, of, n, sum, details, detail, ephemeral, ttl, llm,
   priority, flex]
 synonyms:
-  input: [in]
-  output: [out, completion, candidates, generated, response]
+  input: [in, sent]
+  output: [out, received, completion, candidates, generated, response]
   read: [reads]
   write: [writes, written, creation, created, create]
   "no": [non]
@@ -36,7 +36,7 @@ not_counters_at_end: [id, key, name, ttl, time, at, type, status, version, hash,
   breakpoints, sec, s, year, row, line, port, pid, seed, code]
 # Counters that only break another one down.
 parts: >-
-  (^|_)(audio|text|image|video|document|prediction|modality|context_details|diagnostics|fallback_credit)(_|$)|details_(priority|flex)$
+  (^|_)(audio|text|image|video|document|prediction|modality|context_details|diagnostics|fallback_credit)(_|$)|details_((input|output)_)?(priority|flex)$
 # Any other whole number might count tokens, unless its name has one of these words.
 no_tokens: >-
   (^|_)(http|rpc|net|thread|process|flags|level|severity|sequence|attempts?|retries|temperature|top|score|words|lines|additions|deletions|dropped|queue|queries|searches|sources|requests|created|updated|turns?|step|epoch|page|kind|weight|height|width)(_|$)
@@ -48,11 +48,11 @@ files_without_usage: >-
 labels:
   time: [t_request, time, timestamp, created_at, created, create_time, datetime, request_time, start_time, started_at,
     starting_at, request_created_at, processed_at, usage_date_utc, ts, event_time, date_time_utc, date, day, hour,
-    bucket_start, period_start, start_time_unix_nano, logged_at, asctime, event.timestamp, keyed_on]
+    bucket_start, period_start, start_time_unix_nano, start_ns, logged_at, asctime, event.timestamp, keyed_on]
   date: [date, day]
   answered: [t_first, completion_start_time]
   model: [model, model_version, model_permaslug, model_id, model_name, response_model, request_model, ls_model_name,
-    llm_model, keyed_by]
+    llm_model, destination_model, keyed_by]
   id: [response_id, generation_id, id, message_id, request_id]
   task: [task, task_id, session_id, session, conversation_id, conversation, gen_ai.conversation.id, thread_id]
   prefix_hash: [prefix_hash, prefix]
@@ -78,6 +78,10 @@ labels:
 # Failing those, a column that is named as a sum of dollars is the own charge. A bare "Price" may be that of a million tokens.
 in_dollars: >-
   ((total|amount|price|paid|billed|charged?|cost|spend|spent|fee|in)[ _-]?){0,3}[(\[]?(usd|(us)?\$|dollars)[)\]]?|total[ _-]?price
+# How records of any other format name themselves and their parent.
+tree:
+  node: [span_id, run_id, call_id, id]
+  parent_node: [parent_span_id, parent_run_id, parent_call_id, parent_id, span_parents]
 # Objects whose keys describe the record that holds them.
 holders: [metadata, meta, attributes, resource, extra, properties, request_properties, labels, tags, context, request,
   response, response_metadata, request_metadata, requester_metadata, span_context, span_attributes, params, parent,
@@ -100,9 +104,8 @@ containers: [data, results, spans, scopeSpans, resourceSpans, instrumentationLib
 content: [content, choices, parts, inputs, tools, tool_calls, toolCalls, toolResults, inputBodyJson, delta,
   content_block, serialized, logprobs, headers, sdk_http_response, model_map_information, proxy_server_request,
   request_body, lastModelUsage, toolUseResult, arguments, args, usage_including_cached_inference]
-# Keys whose value may be JSON written as text.
-embedded: [metadata, usage, usage_object, usage_metadata, usageMetadata, usageDetails, usage_details, response,
-  response_metadata, attributes, extra, outputs, tokens, data, payload, prompt_tokens_details, input_tokens_details,
-  prompt_token_details, cache_creation, SpanAttributes, outputBodyJson, response_body, ai.response.providerMetadata]
+# Keys whose value may be JSON written as text, besides any that speak of usage or tokens.
+embedded: [metadata, response, response_metadata, attributes, extra, outputs, data, payload, cache_creation,
+  SpanAttributes, outputBodyJson, response_body, ai.response.providerMetadata]
 # Keys under which a logger keeps a line that it was given.
 messages: [message, msg, log, line, text, textPayload, body, Body, "@message"]

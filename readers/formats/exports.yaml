@@ -17,6 +17,7 @@
 - name: OpenAI Usage API
   input: [input_tokens]
   beside: [num_model_requests, input_cached_tokens]
+  not_beside: [total_tokens]
   cached: inside
   sums: true
 

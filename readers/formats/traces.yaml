@@ -55,7 +55,7 @@
   labels: &langsmith
     time: [start_time, outputs.created]
     answered: [first_token_time]
-    model: [extra.metadata.ls_model_name, extra.invocation_params.model, outputs.model, model]
+    model: [extra.metadata.ls_model_name, metadata.ls_model_name, extra.invocation_params.model, outputs.model, model]
     id: [/id]
     task: [metadata.thread_id, metadata.session_id, metadata.conversation_id]  # its own session_id is the project
     span: [/id]
