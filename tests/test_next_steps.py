@@ -77,6 +77,17 @@ def test_sticky_routing_is_worth_the_history_that_is_written_again():
     assert (step.work, step.changes_prompt) == (Work.CODE, False)
 
 
+def test_a_broken_prefix_from_a_log_is_the_largest_step_though_no_setting_mends_it():
+    given = scenario(prefix_tokens=12_000, calls_per_task=1, tasks_per_day=1e6, miss_rate=1)
+    first = steps_of(given)[0]
+    assert (first.kind, first.work) == (StepKind.UNEXPECTED_MISSES, Work.CODE)
+    assert first.before.cost("task") - first.after.cost("task") == approx(12_000 * (WRITE - READ), rel=1e-3)
+    assert "largest step is to stop the unexpected misses" in " ".join(
+        command("advise", urlencode(given.as_text())).out.split()
+    )
+    assert not steps_of(given.replace(miss_rate=0.05))
+
+
 def test_a_sliding_window_is_better_trimmed_and_else_not_cached():
     given = scenario(history_tokens=2000, calls_per_task=100, compact_at=26_000, compact_by="slide")
     trim, setting = steps_of(given)[:2]

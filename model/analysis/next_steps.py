@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..catalog.lookup import Catalog
 from ..estimate import estimate_on
+from ..plan import assumed_miss_rate
 from ..product import Product, with_one_changed
 from ..result import Estimate, Period
 from ..scenario.conditions import has_history
@@ -20,6 +21,7 @@ from .strategy.options import Option
 
 _MILLISECONDS = 800
 _ESTIMATES_FOR_EACH_WORKLOAD = 12
+_MISSES_BY_CHANCE = 0.1  # a share of hits, beyond the catalog's, that eviction and routing may explain
 _MOST_EFFORT_FOR_LAYOUTS = 500  # their search grows with the square of the blocks
 
 
@@ -30,6 +32,7 @@ class StepKind(StrEnum):
     DOCUMENTS = auto()  # how many of those retrieved are cached
     COMPACTION = auto()  # when or how the history is cut
     STICKY_ROUTING = auto()
+    UNEXPECTED_MISSES = auto()  # stopping them, where there are too many for the provider to be the cause
 
 
 class Work(StrEnum):
@@ -57,7 +60,8 @@ class NextStep(NamedTuple):
         old, new = self.before.plan, self.after.plan
         if bool(new.strategy.pings) > bool(old.strategy.pings) or new.ttl.stored > old.ttl.stored:
             return Work.BUILDING
-        changes_calls = new.strategy.stagger > old.strategy.stagger or self.kind is StepKind.STICKY_ROUTING
+        takes_code = self.kind in (StepKind.STICKY_ROUTING, StepKind.UNEXPECTED_MISSES)
+        changes_calls = new.strategy.stagger > old.strategy.stagger or takes_code
         return Work.CODE if self.changes_prompt or changes_calls else Work.SETTING
 
     @property
@@ -119,3 +123,5 @@ def _candidates(
         yield StepKind.COMPACTION, best_compaction(current).best, None
     if current.plan.traffic.task.reroute_share:
         yield StepKind.STICKY_ROUTING, estimate_on(scenario.replace(reroute_share=0), model), None
+    if (scenario.miss_rate or 0) > assumed_miss_rate(scenario, model, current.plan.ttl) + _MISSES_BY_CHANCE:
+        yield StepKind.UNEXPECTED_MISSES, estimate_on(scenario.replace(miss_rate=None), model), None

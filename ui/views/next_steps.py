@@ -106,6 +106,8 @@ def _what_to_do(step: NextStep) -> str:
         return f"use the best layout, on {' and '.join(lifetimes(step.after))}{SEE_LAYOUT}"
     if step.kind is StepKind.COMPACTION:
         return how_to_cut(step.after)
+    if step.kind is StepKind.UNEXPECTED_MISSES:
+        return "stop the unexpected misses by keeping the cached text unchanged"
     return "send all of a task's calls to one host (sticky routing)"
 
 
