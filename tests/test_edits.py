@@ -107,6 +107,20 @@ def test_a_return_to_a_model_loses_nothing_that_the_other_one_brought():
     assert ("as you left it" in tab.text, "Not carried over" in tab.text) == (True, False)
 
 
+def test_a_ttl_that_stayed_the_same_is_not_said_to_be_lost():
+    tab = open_app(model="claude-sonnet-5", prefix_tokens=6000, calls_per_task=12, tasks_per_day=2000)
+    text = tab.act("pick_model", "claude-sonnet-4-6").enter(prefix_tokens="5000").act("model", "claude-sonnet-5").text
+    assert "Back on Claude Sonnet 5" in text
+    assert ("Not carried over" in text, "at its default" in text) == (False, False)
+
+
+def test_a_batch_without_a_cache_discount_is_named_as_the_reason():
+    tab = open_app(
+        model="bedrock/claude-opus-5", prefix_tokens=6000, calls_per_task=12, tasks_per_day=2000, batch="true"
+    )
+    assert "But Claude Opus 5 on Bedrock gives batch calls no cache discount." in tab.text
+
+
 def test_a_hit_rate_that_was_only_filled_in_does_not_come_back():
     tab = open_scenario(**JOB).act("hit_source", "set").act("hit_source", "forecast").enter(call_gap="20m")
     before = bill(tab.workspace)

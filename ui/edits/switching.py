@@ -150,10 +150,12 @@ def _arriving(state: PageState, moved: Workspace, about_the_row: str = "") -> Pa
         moved = with_keys(state.workspace, restored(keys, source, _is_scaled), catalog)
     after = keys_of(moved)
 
+    is_untouched = earlier and before == state.set_aside.models.on_arrival  # so nothing of the user's is left behind
+    if "ttl" not in after:  # a TTL that was named, and is the default here, has not changed
+        before, keys = (_without(each, "ttl", model.ttl(None).name) for each in (before, keys))
     platform = old.provider if old and old.platform and not earlier and not model.platform else ""
     if platform and old and catalog.direct(old) is model:  # leaving it was the point
         platform = ""
-    is_untouched = earlier and before == state.set_aside.models.on_arrival  # so nothing of the user's is left behind
     said = [] if is_untouched else [_left_behind(before, after, model.name, platform)]
     if earlier:
         said.insert(0, _return_in_words(model, earlier.keys, keys, after, is_row=bool(about_the_row)))
@@ -163,6 +165,10 @@ def _arriving(state: PageState, moved: Workspace, about_the_row: str = "") -> Pa
         said.insert(0, f"The counts are no longer scaled for another tokenizer: {in_words(recounted, after)}.")
     state = state.setting_aside(models=Visits(departures, after))
     return state.with_workspace(moved, " ".join(filter(None, said)))
+
+
+def _without(keys: Keys, name: str, value: str) -> Keys:
+    return {key: text for key, text in keys.items() if (key, text) != (name, value)}
 
 
 def _count_alike(one: Model | None, other: Model) -> bool:

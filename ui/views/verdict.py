@@ -83,7 +83,9 @@ def _reads(product: Product) -> str:
 
 
 def _break_even(result: Estimate) -> str:
-    even = result.break_even
+    even, plan = result.break_even, result.plan
+    if plan.scenario.batch and not plan.model.modes["batch"].caches:
+        return f"But {plan.model.name} gives batch calls no cache discount."
     if even.calls is None or even.hit_rate is None:
         return "No hit rate would make it pay."
     if not even.hit_rate:
