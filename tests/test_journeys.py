@@ -461,6 +461,23 @@ def test_explain_a_bill_then_hand_a_change_to_someone_else(browser, server):
     expect(other.locator("h1")).to_have_text(page.locator("h1").inner_text())
 
 
+def test_a_double_click_removes_one_file(browser, server):
+    page = opened(browser, server.url + "usage")
+    rows = {"a.csv": 200_000, "b.csv": 400_000, "c.csv": 800_000}
+    files = [
+        {"name": name, "mimeType": "text/csv", "buffer": f"model,input_tokens\nclaude-opus-5,{tokens}\n".encode()}
+        for name, tokens in rows.items()
+    ]
+    page.locator("input[type=file]").first.set_input_files(files)
+    expect(main(page)).to_contain_text("cost $7.00")
+    page.get_by_role("button", name="Remove", exact=True).first.click()
+    expect(main(page)).to_contain_text("cost $6.00")
+    page.mouse.down(click_count=2)  # the second click lands on the button that has moved up
+    page.mouse.up(click_count=2)
+    page.get_by_role("button", name="Remove", exact=True).last.click()
+    expect(main(page)).to_contain_text("cost $2.00")
+
+
 def test_paste_usage_on_a_phone_and_hear_that_a_reload_dropped_it(browser, server):
     page = opened(browser, server.url + "usage", width=390)
     page.locator("textarea").first.fill('{"model": "claude-opus-5", "usage": {"input_tokens": 200000}}')

@@ -126,7 +126,7 @@ def test_sources_add_up_and_outlast_a_visit_to_the_calculator():
     app.switch_page("pages/calculator.py").run().switch_page("pages/usage.py").run()
     text = upload(app, "a.csv", ONE_CALL.format(800_000))
     assert ("These 3 calls cost $7.00" in text, "a.csv, Paste 1, a (2).csv" in text) == (True, True)
-    assert "These 2 calls cost $6.00" in page_text(app.button(key="usage_remove_0").click().run())
+    assert "These 2 calls cost $6.00" in page_text(app.button(key="usage_remove_a.csv").click().run())
     assert "cost $4.50" in page_text(app.text_input(key="usage_discount").set_value("25%").run())
     assert "Check the forecast against" in page_text(app.button(key="usage_clear").click().run())
 
@@ -230,7 +230,7 @@ def test_what_a_short_log_stands_for_holds_while_it_is_in_the_bill():
     upload(app, "first.csv", hour(0))
     choose(app, "This log covers", 24).run()
     assert "runs 24 hours a day" in upload(app, "second.csv", hour(1))
-    assert app.button(key="usage_remove_0").click().run().button(key="use_fit").disabled
+    assert app.button(key="usage_remove_first.csv").click().run().button(key="use_fit").disabled
 
 
 def test_a_second_paste_of_one_call_is_said_to_count_once_beside_the_bill():

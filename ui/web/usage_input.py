@@ -190,10 +190,10 @@ def listing() -> None:
         return
     show.heading("This bill is for")
     with st.container(gap=None, height=300 if len(names) > _MOST_LISTED else "content", border=False):
-        for place, name in enumerate(names[:100]):
+        for name in names[:100]:  # keyed by name, or a double click would remove the next one too
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                 show.note(name)
-                st.button("Remove", key=f"usage_remove_{place}", type="tertiary", on_click=uploads.remove, args=(name,))
+                st.button("Remove", key=f"usage_remove_{name}", type="tertiary", on_click=uploads.remove, args=(name,))
     if len(names) > 1:
         st.button(f"Remove all {len(names):,}", key="usage_clear", on_click=uploads.remove, args=tuple(names))
 
