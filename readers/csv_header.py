@@ -44,6 +44,15 @@ def find_header(top: list[str], name: str, options: ReadOptions) -> CsvHeader | 
     return other
 
 
+def lacks_header(top: list[str]) -> bool:
+    """Whether these are rows of one width, each with several whole numbers."""
+    for delimiter in ",;\t":
+        rows = [_cells(line, delimiter) for line in top if line.strip()]
+        if len({*map(len, rows)}) == 1 and all(sum(map(str.isdecimal, row)) > 1 for row in rows):
+            return True
+    return False
+
+
 def _candidates(top: list[str]) -> Iterator[tuple[int, str, list[str]]]:
     for number, line in enumerate(top, 1):
         for delimiter in sorted(",;\t|", key=line.count, reverse=True):

@@ -15,7 +15,7 @@ from ..model.audit.log import MOST_CALLS
 from ..model.audit.reading import ColumnUse
 from . import questions
 from .collector import Collector
-from .csv_header import HEADER_WITHIN, CsvHeader, find_header
+from .csv_header import HEADER_WITHIN, CsvHeader, find_header, lacks_header
 from .csv_logs import check_length, read_csv
 from .json_logs import JsonLog
 from .layout import CSV, layout_of
@@ -88,6 +88,8 @@ def _read(stream: BinaryIO, collector: Collector, progress: Progress) -> None:
         _offer_columns(header, file)
     elif not log.has_usage:
         file.holds_numbers = bool(_NUMBER_OR_BINARY.search(above if b"{" in head else head))
+        if file.holds_numbers and not file.unreadable and lacks_header(top):
+            raise InputError(file.name, "has no header row. Add one that names its columns, such as input_tokens.")
     return None
 
 
@@ -165,7 +167,7 @@ def _unzipped(raw: _Counted, file: SourceFile) -> Iterator[bytes]:
             chunk += more
     except (EOFError, zlib.error, gzip.BadGzipFile):
         file.is_cut = True
-        file.cannot_read(file.name, "it is cut off or damaged, and the rest cannot be read")
+        file.cannot_read(file.name, "it is cut off or damaged, and all that follows is missing too")
     if chunk:
         yield chunk
 

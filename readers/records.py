@@ -63,18 +63,18 @@ class Records:
         self.tally, self.last_size = _Tally(), (0.0, 0.0)
         self.open_totals = 0  # the records being read whose own counts may be a total of the calls inside them
         self.tally_before: dict[int, _Tally] = {}  # for each object that comes in pieces
-        self.unclaimed: list[tuple[int, list[str], list[str]]] = []  # place, keys, and those of them with numbers
+        self.unclaimed: list[tuple[int, _Shape, list[str], list[str]]] = []  # the last are the keys with numbers
 
     def read(self, record: dict[str, Any], place: int) -> None:
         """A `place` of 0 numbers the records instead of their lines."""
         if not self._read(record, place, _NOTHING) and not self.unclaimed:
             self.file.without_usage += 1
-        for at, keys, numeric in self.unclaimed:
+        for at, shape, keys, numeric in self.unclaimed:
             why = f"it holds numbers in {', '.join(numeric[:3])}, but no input count that is understood"
             self.file.cannot_read(where(self.file.name, at), why)
             if not self.file.offer:
-                self.file.offer = questions.about_input(self.file.name, keys, numeric)
-                self.file.column_use["", tuple(keys)] = ColumnUse({}, keys)
+                self.file.offer, used = questions.about_input(self.file.name, keys, numeric), shape.layout.used
+                self.file.column_use["", tuple(keys)] = ColumnUse(used, [key for key in keys if key not in used])
         self.unclaimed.clear()
 
     def _read(self, record: dict[str, Any], place: int, inherited: FlatRecord) -> bool:
@@ -125,7 +125,7 @@ class Records:
             self.file.without_usage -= inherited is _NOTHING  # the collector counts it
         elif (numeric := _numeric_keys(shape, row)) and (not has_children or _are_tokens_in_and_out(numeric)):
             self.count += not place
-            self.unclaimed.append((place or -self.count, list(row), numeric))
+            self.unclaimed.append((place or -self.count, shape, list(row), numeric))
         return bool(layout.input)
 
     def _check_total(self, shape: _Shape, row: FlatRecord, lists: Lists, before: _Tally, place: int) -> None:

@@ -691,3 +691,14 @@ def test_an_unknown_counter_that_equals_input_plus_output_is_their_total():
     counts = {"prompt_tokens": 1000, "completion_tokens": 100}
     assert calls(read({"model": MODEL, "metrics": counts | {"tokens": 1100}})) == [(1000, 0, 0, 0, 100)]
     assert "“metrics.tokens” is not" in asked({"model": MODEL, "metrics": counts | {"tokens": 1300}}).text
+
+
+def test_a_table_without_a_header_is_told_to_add_one():
+    with pytest.raises(InputError, match="has no header row"):
+        read(f"{DAY},{MODEL},400,6000,0,200\n" * 3)
+
+
+def test_the_tokens_in_the_bill_are_those_that_its_dollars_are_for():
+    result = audited(f"model,prompt_tokens,cached_tokens,output_tokens\n{MODEL},7000,6000,500\nnew,10000,8000,500")
+    rows = {name: cells for name, *cells in audit_text.tokens(result).rows}
+    assert (rows["Read"], rows["Without a list price"]) == (["6,000", "$0.00300"], ["10,500", ""])

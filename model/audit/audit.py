@@ -12,7 +12,7 @@ from ..scenario.units import DAY
 from .billing import OwnCharge, own_charge_in, unpriced_in, usage_of, with_bills
 from .calendar import DAYS_A_MONTH, Calendar, calendar_of
 from .causes import Cause, dollars_by_cause, with_causes, write_premium
-from .counts import LogCounts, TokenTotals, Unrecorded, counts_of, unrecorded_in
+from .counts import LogCounts, TokenTotals, Unrecorded, counts_of, own_tokens, unrecorded_in
 from .fit import Fit, Fitter
 from .fixes import CacheSetting, Fix, find_fixes
 from .log import OWN_COLUMN, TOKENS, Log, RecordRole
@@ -58,6 +58,7 @@ class Audit(NamedTuple):
     counts: LogCounts
     unpriced: Counter[str]
     unrecorded: Unrecorded
+    list_priced: TokenTotals  # the tokens that `dollars` is for
     dollars: Kinds
     billed: float
     uncached: float
@@ -169,6 +170,7 @@ def audit(log: Log, catalog: Catalog, terms: Terms) -> Audit:
         counts=counts_of(records),
         unpriced=unpriced_in(records),
         unrecorded=unrecorded_in(priced, prices),
+        list_priced=own_tokens(priced),
         dollars=Kinds(*(float(column.sum()) for column in prices.rates(by_tariff).dollars(usage_of(by_tariff)))),
         billed=billed,
         uncached=float(records.uncached.sum()),

@@ -44,11 +44,16 @@ class Unrecorded(NamedTuple):
     more_on_long_ttl: float  # dollars, if they were all on the longer one
 
 
+def own_tokens(records: pd.DataFrame) -> TokenTotals:
+    """Without those of advisor steps."""
+    advisor_tokens = records.loc[records.role == RecordRole.ADVISOR, TOKENS].sum()
+    return TokenTotals(*(int(records[kind].sum() - advisor_tokens[kind]) for kind in TOKENS))
+
+
 def counts_of(records: pd.DataFrame) -> LogCounts:
     is_call, is_advisor = records.role == RecordRole.CALL, records.role == RecordRole.ADVISOR
     hashed = records.prefix[is_call & (records.prefix != "")]
-    advisor_tokens = records.loc[is_advisor, TOKENS].sum()
-    tokens = TokenTotals(*(int(records[kind].sum() - advisor_tokens[kind]) for kind in TOKENS))
+    advisor_tokens, tokens = records.loc[is_advisor, TOKENS].sum(), own_tokens(records)
     is_counted = records.counts_reads & ~is_advisor
     counted_prompts = float(prompt_tokens(records)[is_counted].sum())
     return LogCounts(

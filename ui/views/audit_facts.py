@@ -45,7 +45,7 @@ def left_out(audit: Audit, on_page: bool = False) -> list[str]:
         rest = " The others are named below." if len(skipped) > 3 else ""
         lines.append(f"{counted(len(skipped), 'file')} skipped: {' '.join(skipped[:3])}{rest}")
     if report.copies:
-        lines.append(f"{_listed(report.copies)}: counted once, as every call is in another file too.")
+        lines.append(f"{_listed(report.copies)}: counted once, as every call that was read is in another file too.")
     lines += [f"Output, since {name} has no output_tokens column." for name in report.without_output[:3]]
     if searches := audit.counts.searches:
         lines.append(f"The fees for {counted(searches, 'web search', 'web searches')}: only tokens are priced.")

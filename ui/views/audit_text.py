@@ -104,7 +104,7 @@ def _hits(audit: Audit) -> str:
 
 
 def tokens(audit: Audit) -> Table:
-    counts, dollars = audit.tokens, audit.dollars
+    counts, dollars = audit.list_priced if audit.prices.models else audit.tokens, audit.dollars
     kinds = [
         ("Read", counts.read, dollars.read),
         ("Written", counts.write, dollars.write),
@@ -120,6 +120,8 @@ def tokens(audit: Audit) -> Table:
         [name, "unknown", ""] if is_unknown.get(name) and not count else [name, amount(count), money(cost)]
         for name, count, cost in kinds
     ]
+    if others := sum(audit.tokens) - sum(counts):
+        rows.append(["Without a list price", amount(others), ""])
     if audit.own_charge and audit.own_charge.stands_in:
         rows.append(["The file's own charge", "", money(sum(audit.own_charge.stands_in.values()))])
     rows += [["Billed", "", money(audit.billed)], ["Uncached", "", money(audit.uncached)]]
