@@ -470,12 +470,12 @@ def test_a_double_click_removes_one_file(browser, server):
     ]
     page.locator("input[type=file]").first.set_input_files(files)
     expect(main(page)).to_contain_text("cost $7.00")
-    page.get_by_role("button", name="Remove", exact=True).first.click()
+    remove = page.get_by_role("button", name="Remove", exact=True)
+    remove.first.click()
+    expect(remove).to_have_count(2)
+    remove.first.dispatch_event("click", {"detail": 2})  # the second click lands on the button that has moved up
+    page.wait_for_timeout(1000)
     expect(main(page)).to_contain_text("cost $6.00")
-    page.mouse.down(click_count=2)  # the second click lands on the button that has moved up
-    page.mouse.up(click_count=2)
-    page.get_by_role("button", name="Remove", exact=True).last.click()
-    expect(main(page)).to_contain_text("cost $2.00")
 
 
 def test_paste_usage_on_a_phone_and_hear_that_a_reload_dropped_it(browser, server):
