@@ -82,10 +82,14 @@ def test_a_broken_prefix_from_a_log_is_the_largest_step_though_no_setting_mends_
     first = steps_of(given)[0]
     assert (first.kind, first.work) == (StepKind.UNEXPECTED_MISSES, Work.CODE)
     assert first.before.cost("task") - first.after.cost("task") == approx(12_000 * (WRITE - READ), rel=1e-3)
-    assert "largest step is to stop the unexpected misses" in " ".join(
-        command("advise", urlencode(given.as_text())).out.split()
-    )
     assert not steps_of(given.replace(miss_rate=0.05))
+
+
+def test_a_broken_prefix_is_mended_and_not_left_uncached():
+    shared = {"model": "claude-opus-5", "prefix_tokens": 12_000, "calls_per_task": 1, "tasks_per_day": 3000}
+    tab = open_app(**shared, **{"version": 2, "workload1.name": "a", "workload2.name": "b", "workload2.miss_rate": 1})
+    assert "Stop the unexpected misses in “b”: it saves $6,210" in tab.text  # 30 × 3,000 × 12,000 × (WRITE − READ)
+    assert not any("miss_rate" in key or "caching" in key for key in tab.act("apply").query)
 
 
 def test_a_sliding_window_is_better_trimmed_and_else_not_cached():

@@ -13,7 +13,7 @@ from .before_after import BeforeAfter, before_after
 from .effort import effort
 from .layout.edits import PricedEdit, block_edits, saving_edits
 from .margins import TRIVIAL, WORTH_BUILDING_SHARE, saves_enough
-from .next_steps import NextStep, Work, changes_prompt, next_steps
+from .next_steps import NextStep, StepKind, Work, changes_prompt, next_steps
 from .outlook import Outlook, outlook
 from .per_tenant import TenantBills, tenant_bills
 from .ranges.quantiles import Spread
@@ -76,7 +76,7 @@ class Review(NamedTuple):
     def recommended(self, number: int) -> Estimate | None:
         """A workload with what is recommended applied, or None if that is to change nothing."""
         if self.leading_step:
-            return self.leading_step.after
+            return self.leading_step.after if number == self.leading_step.workload else None
         if edit := self.edits[number]:
             return edit.result
         advice = self.advice[number]
@@ -106,7 +106,7 @@ def review(
         edits = [_best_block_edit(each.current.result) for each in alone]
         advised = advise_together(product, alone, catalog, list(map(_if_it_beats, edits, alone)))
         steps = next_steps(product, advised.advice, edits, catalog)
-        leading = _better_breakpoints(steps, advised.product)
+        leading = _instead_of_turning_off(steps, advised.product) or _better_breakpoints(steps, advised.product)
         reviewed = reviewed._replace(
             advice=advised.advice,
             edits=advised.edits,
@@ -138,6 +138,15 @@ def _if_it_beats(edit: PricedEdit | None, advice: Advice) -> PricedEdit | None:
         return None
     margin = WORTH_BUILDING_SHARE if changes_prompt(advice.current.result, edit.result) else TRIVIAL
     return edit if edit.result.per_task.cached < advice.recommended.cost * (1 - margin) else None
+
+
+def _instead_of_turning_off(steps: Sequence[NextStep], advised: Product) -> NextStep | None:
+    """A prefix that keeps breaking is better mended than left uncached, as the audit of its log says too."""
+    for step in (step for step in steps if step.kind is StepKind.UNEXPECTED_MISSES):
+        is_turned_off = advised.results[step.workload].plan.scenario.caching == "off"
+        if is_turned_off and step.product.cost("month") < advised.cost("month"):
+            return step
+    return None
 
 
 def _better_breakpoints(steps: Sequence[NextStep], advised: Product) -> NextStep | None:

@@ -48,6 +48,8 @@ def table(review: Review, period: Period) -> Table:
 
 def recommendation(step: NextStep, product: Product, period: Period) -> Verdict:
     how = f"{markers_to_drop(step.after, step.before)} {how_to(step.after, step.before)}".strip()
+    if step.kind is StepKind.UNEXPECTED_MISSES:
+        how = "Look for text that changes above a breakpoint: Prompt layout compares two requests. If none does, turn caching off."
     return Verdict(with_saving(step, product, period), how, label=LABEL)
 
 
@@ -107,7 +109,7 @@ def _what_to_do(step: NextStep) -> str:
     if step.kind is StepKind.COMPACTION:
         return how_to_cut(step.after)
     if step.kind is StepKind.UNEXPECTED_MISSES:
-        return "stop the unexpected misses by keeping the cached text unchanged"
+        return "stop the unexpected misses"
     return "send all of a task's calls to one host (sticky routing)"
 
 
