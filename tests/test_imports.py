@@ -16,6 +16,7 @@ ABOVE_THE_VIEWS = tuple(
 )
 # All that views and charts may take from the model beside types and constants. None of these prices anything.
 HARMLESS = {
+    "printable",
     "quoted",
     "rounded",
     "show_duration",
