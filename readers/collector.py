@@ -94,7 +94,8 @@ class Collector:
 
     def _usage_columns(self, table: RawTable, layout: ColumnLayout, is_wanted: Mask) -> dict[str, Any]:
         counts = token_columns(table, layout)
-        columns: dict[str, Any] = extras.role_columns(table, layout) | extras.charge_columns(table, layout)
+        tokens: Any = sum(counts.columns[name] for name in _TOKENS)
+        columns: dict[str, Any] = extras.role_columns(table, layout) | extras.charge_columns(table, layout, tokens)
         is_record = is_wanted & (columns["role"] != TOTAL)
         is_sound = is_record.copy()
         is_sound[list(table.problems)] = False
@@ -110,7 +111,7 @@ class Collector:
                 file.suspects[field] = list(dict.fromkeys(file.suspects.get(field, []) + suspects))
 
         columns |= counts.columns | times
-        has_tokens = sum(columns[name] for name in _TOKENS) > 0  # a span of zeros must not pass for the innermost
+        has_tokens = tokens > 0  # a span of zeros must not pass for the innermost
         is_usage = is_wanted & (has_tokens if "span" in layout.labels else counts.is_given)
         if (is_hit := table.holds(layout.conditions["gateway_hit"])).any():
             columns |= {name: np.where(is_hit, 0, columns[name]) for name in (*_TOKENS, "clue")}

@@ -8,13 +8,18 @@ import numpy as np
 from ..model.audit.log import RecordRole
 from .cells import Floats
 from .layout import ColumnLayout
+from .names import is_in_dollars
 from .rows import TOTAL
 from .table import ROLE, RawTable
+
+_NAMED_AS_SUM = re.compile(r"\(sum\)|^sum( of |\()", re.IGNORECASE)  # as dashboards and pivot tables head their columns
+_DEAREST_TOKEN = 0.001  # dollars, more than any model's
 
 
 def role_columns(table: RawTable, layout: ColumnLayout) -> dict[str, Floats]:
     """A row with a count of requests is their sum."""
     columns, is_sum = {}, table.holds(layout.conditions["sum"]) | layout.format.sums
+    is_sum |= bool(_NAMED_AS_SUM.search(layout.input))
     for column in layout.labels.get("requests", [])[:1]:
         requests = table.counts(column, is_strict=False)
         is_sum |= (requests >= 0) & (requests > 1).any()
@@ -37,7 +42,7 @@ def _band_start(label: str) -> float:
     return int(sizes[0][0][:9]) * {"": 1, "k": 1e3, "m": 1e6}[sizes[0][1]] + 1
 
 
-def charge_columns(table: RawTable, layout: ColumnLayout) -> dict[str, Floats]:
+def charge_columns(table: RawTable, layout: ColumnLayout, tokens: Floats) -> dict[str, Floats]:
     """A gateway's own charge says nothing where the call went on the user's own key, nor does one in another currency."""
     columns = {}
     if "searches" in layout.labels:
@@ -46,9 +51,13 @@ def charge_columns(table: RawTable, layout: ColumnLayout) -> dict[str, Floats]:
     for column in layout.labels.get("currency", [])[:1]:
         if "usd" not in layout.labels.get("cost", [""])[0].lower():
             is_void = ~table.holds({column: ["", "usd", "$", "us$"]})
+    for column in layout.labels.get("cost", [])[:1]:  # a mere amount may be that of an order or an invoice
+        if is_in_dollars(column) and "cost" not in column.lower():
+            is_void |= np.nansum(table.dollars(column, is_strict=False)) > np.nansum(tokens) * _DEAREST_TOKEN
     for column in layout.labels.get("own_key", [])[:1]:
         is_void |= table.holds({column: ["true"]}) | (table.dollars(column, is_strict=False) > 0)
     for label, name in (("cost", "charge"), ("cache_effect", "cache_effect")):
         for column in layout.labels.get(label, [])[:1]:
-            columns[name] = np.where(is_void, np.nan, table.dollars(column, is_strict="cache_effect" in layout.labels))
+            dollars = table.dollars(column, is_strict="cache_effect" in layout.labels)
+            columns[name] = np.where(is_void, np.nan, dollars / 100 if column.lower().endswith("cents") else dollars)
     return columns

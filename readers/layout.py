@@ -33,9 +33,7 @@ _FAR = 100  # a distance
 _HOLDERS = frozenset(map(normalized, COMMON.holders))
 _NEAREST_FIRST = ("time", "model", "id", "service_tier")
 _OWN_ONLY = ("id", "span", "parent", "requests", "searches", "cost", "cache_effect")
-_ANYWHERE = re.compile(
-    "tenant|customer|conversation|session_id|^(model(_id|_name)?|service_tier)$"
-)  # names that mean one thing
+_ANYWHERE = re.compile("tenant|customer|conversation|session_id|^model(_id|_name)?$")  # names that mean one thing
 _NESTED_COUNTERS = re.compile("detail|cache|reasoning|tool|outputtokens")
 _USAGE_OBJECT = re.compile(r".*?(usage|token)[^.]*\.", re.IGNORECASE)
 _MODALITY = re.compile(

@@ -93,7 +93,7 @@ def _field(segments: tuple[str, ...]) -> str:
             continue
         if (words := _meanings(text)) is None or ({"hit", "miss"} & words and "tok" not in text):
             continue
-        if text in ("in", "out", "sent", "received", "response", "created", "create", "short", "long", "candidates"):
+        if text in ("in", "out", "response", "created", "create", "short", "long", "candidates"):
             return OUTPUT if text == "candidates" and len(segments) > 1 else ""
         for unsaid in ((), ("input", "prompt"), ("output",)):
             field = _FIELDS.get(words.difference(unsaid), "")

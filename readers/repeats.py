@@ -14,6 +14,7 @@ _LONGEST_STREAM = 300  # seconds between two of its chunks
 _ESTIMATED_WITHIN = 0.01  # until there is output, a chunk may only estimate the prompt
 _SAME_START = 2  # seconds between two libraries' spans of one call
 _TELLING_OUTPUT = 16  # shorter answers, such as a yes or no, are often equally long
+_TWINS_BY_CHANCE = 0.02  # of a file's prompt tokens, as when one short prompt is tried on two APIs
 _EVENTS = [OWN_COLUMN + name for name in ("type", "event", "event.name")]
 _WHAT_A_ROW_SAYS = ["time", *TOKENS, "model", "modes", "task", "prefix", "tenant", "route"]
 
@@ -31,10 +32,11 @@ def are_repeats(rows: pd.DataFrame, files: dict[str, SourceFile]) -> pd.Series:
     is_repeat = pd.Series(rows.index.isin(pd.Index([], int).append(repeats)), rows.index)
     is_table = rows.file.isin([name for name, file in files.items() if file.is_table])
     is_repeat[_in_another_event(rows, ~is_repeat & ~is_table, files)] = True
+    is_repeat[_under_other_names(rows, ~is_repeat & ~is_table, files)] = True
     return is_repeat
 
 
-def _if_confirmed(doubtful: pd.Series, files: dict[str, SourceFile], why: str) -> pd.Index:
+def if_confirmed(doubtful: pd.Series, files: dict[str, SourceFile], why: str) -> pd.Index:
     """`doubtful` has each row's file. The rows are repeats if the user has said so of it; until then it asks."""
     answers = {name: files[name].options.count_once for name in doubtful.unique()}
     for name in (name for name, answer in answers.items() if answer is None):
@@ -81,7 +83,7 @@ def _in_another_file(rows: pd.DataFrame, files: dict[str, SourceFile]) -> pd.Ind
         if differs.any() and not (own.str.fullmatch(r"\d{1,8}").all() and own.is_unique):  # unless it numbers the rows
             column = quoted(name.removeprefix(OWN_COLUMN))
             why = f"some records equal those of another file but for {column}. The two may overlap"
-            return copies.index[~differs].append(_if_confirmed(copies.file[differs], files, why))
+            return copies.index[~differs].append(if_confirmed(copies.file[differs], files, why))
     return copies.index
 
 
@@ -99,7 +101,28 @@ def _in_another_event(rows: pd.DataFrame, is_open: pd.Series, files: dict[str, S
     is_same = ((copies.time - firsts.time).abs() <= _SAME_START) & ~(_has_own_id(copies) & _has_own_id(firsts))
     is_certain = (trace[copies.index] != "") | ((copies.time % 1 > 0) & (copies.output >= _TELLING_OUTPUT))
     why = "some events of different kinds have the same time and counts. They may tell of one call"
-    return copies.index[is_same & is_certain].append(_if_confirmed(copies.file[is_same & ~is_certain], files, why))
+    return copies.index[is_same & is_certain].append(if_confirmed(copies.file[is_same & ~is_certain], files, why))
+
+
+def _under_other_names(rows: pd.DataFrame, is_open: pd.Series, files: dict[str, SourceFile]) -> pd.Index:
+    """A session may keep a ledger beside its messages. Most records of one kind then have a twin of the other."""
+    if rows.rule.nunique() < 2 or not is_open.any():
+        return rows.index[:0]
+    rows = rows[is_open & (rows.output > 0) & (rows.role == RecordRole.CALL)]
+    rows = rows[rows.groupby("file", observed=True).rule.transform("nunique") > 1]
+    rows = rows.assign(prompt=prompt_tokens(rows), time=column_of(rows, "time"))
+    rows = rows.sort_values(["counts_reads", "counts_writes", "time"], ascending=[False, False, True], kind="stable")
+    is_twin = pd.Series(False, rows.index)
+    for alike in (["prompt", "output"], ["fresh", "output"], ["prompt", "time"]):  # one kind may lack a counter
+        copies, firsts = _twins(rows, rows[["file", *alike]].dropna(), rows.rule.cat.codes)
+        models = zip(copies.model, firsts.model, strict=True)  # one may have a prefix, a date or no name
+        is_one_model = pd.Series([one in other or other in one for one, other in models], copies.index, bool)
+        is_twin[copies.index[is_one_model & ~(_has_own_id(copies) & _has_own_id(firsts))]] = True
+    is_habit = is_twin.groupby([rows.file, rows.rule], observed=True).transform("mean") >= 0.5
+    at_stake = (rows.prompt * (is_twin & is_habit)).groupby(rows.file, observed=True).transform("sum")
+    is_no_accident = at_stake > rows.prompt.groupby(rows.file, observed=True).transform("sum") * _TWINS_BY_CHANCE
+    why = "two kinds of record have the same counts. They may tell of the same calls"
+    return if_confirmed(rows.file[is_twin & is_no_accident], files, why)
 
 
 def _has_own_id(rows: pd.DataFrame) -> pd.Series:
@@ -130,7 +153,7 @@ def _earlier_totals(rows: pd.DataFrame, files: dict[str, SourceFile]) -> pd.Inde
     runs = group_numbers(rows.file, rows.model, column_of(rows, "task"))
     to_next = -rows[["output"]].assign(prompt=prompt_tokens(rows)).groupby(runs).diff(-1)
     why = "counters that are named as running totals rise from record to record. Each may include those before it"
-    return _if_confirmed(rows.file[(to_next >= 0).all(axis="columns")], files, why)
+    return if_confirmed(rows.file[(to_next >= 0).all(axis="columns")], files, why)
 
 
 def _earlier_chunks(rows: pd.DataFrame, files: dict[str, SourceFile]) -> pd.Index:
@@ -148,4 +171,4 @@ def _earlier_chunks(rows: pd.DataFrame, files: dict[str, SourceFile]) -> pd.Inde
     is_said = rows.file.isin([name for name, file in files.items() if file.options.count_once])
     why = "records without an id have the same input count and a rising output. They may be the chunks of one stream"
     chunks = rows.file[has_next & (to_next.output >= 0) & (is_rising | is_said)]
-    return before_end.append(_if_confirmed(chunks, files, why))
+    return before_end.append(if_confirmed(chunks, files, why))

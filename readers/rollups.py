@@ -5,9 +5,11 @@ from typing import Any
 import pandas as pd
 
 from ..model.audit.log import TOKENS, RecordRole, where
+from ..model.audit.sequence import any_in
 from .formats import COMMON
 from .layout import CSV, INHERITED, JSON, ColumnLayout
 from .names import normalized
+from .repeats import if_confirmed
 from .rows import column_of
 from .source_file import SourceFile
 from .table import RawTable
@@ -41,17 +43,24 @@ def without_rollups(rows: pd.DataFrame, files: dict[str, SourceFile]) -> pd.Data
     """The messages of a thread have parents too. So parents are totals only in a file where most of them add up."""
     if "parent_node" not in rows:
         return rows
-    counted = rows.assign(node=column_of(rows, "node"))[rows.role >= RecordRole.CALL]
-    own, below = (counted[counted[link] != _NO_NODE].groupby(link)[TOKENS].sum() for link in ("node", "parent_node"))
+    counted = rows.assign(node=column_of(rows, "node"), records=1)[rows.role >= RecordRole.CALL]
+    own, below = (
+        counted[counted[link] != _NO_NODE].groupby(link)[[*TOKENS, "records"]].sum() for link in ("node", "parent_node")
+    )
     own, below = own.align(below, join="inner", axis="index")
     sums_no_cache = (own.read + own.write == 0) & (own.fresh == below.fresh) & (own.output == below.output)
-    adds_up = (own == below).all(axis="columns") | sums_no_cache
+    adds_up = (own == below)[TOKENS].all(axis="columns") | sums_no_cache
 
     parents = counted[counted.node.isin(own.index)]
     totals = parents[parents.node.map(adds_up).astype(float).groupby(parents.file).transform("mean") > 0.5]
+    sums_several = totals.node.isin(own.index[adds_up & (below.records > own.records)])
+    is_certain = any_in(sums_several | (totals.role == RecordRole.BUCKET), totals.file)  # a retry equals its parent too
+    why = "some records have the same counts as their parent. The parent may only repeat them"
+    totals = totals.loc[totals.index[is_certain].append(if_confirmed(totals.file[~is_certain], files, why))]
+
     for file, place, node in totals.drop_duplicates("node")[["file", "place", "node"]].itertuples(index=False):
-        if not adds_up[node] and (why := shortfall(*((side.fresh[node], side.output[node]) for side in (own, below)))):
-            files[file].cannot_read(where(file, place), why)
+        if not adds_up[node] and (more := shortfall(*((side.fresh[node], side.output[node]) for side in (own, below)))):
+            files[file].cannot_read(where(file, place), more)
         else:
             files[file].repeats += 1
     return rows.drop(totals.index)

@@ -644,7 +644,7 @@ def test_a_parent_with_more_than_its_children_is_partial_where_the_others_add_up
         ("r", "", 90, 9),
         ("c", "r", 30, 3),
     ]
-    log = read(lines(*(node(*each, "own counts") for each in tree)))
+    log = read(lines(*(node(*each, "own counts") for each in tree)), count_once=True)
     assert (log.records.output.tolist(), log.report.is_partial) == ([1, 2, 3], True)
 
 
@@ -702,3 +702,45 @@ def test_the_tokens_in_the_bill_are_those_that_its_dollars_are_for():
     result = audited(f"model,prompt_tokens,cached_tokens,output_tokens\n{MODEL},7000,6000,500\nnew,10000,8000,500")
     rows = {name: cells for name, *cells in audit_text.tokens(result).rows}
     assert (rows["Read"], rows["Without a list price"]) == (["6,000", "$0.00300"], ["10,500", ""])
+
+
+def test_a_parent_that_equals_its_only_child_may_be_a_retry():
+    retried = lines(node("a", "", 5000, 1024, "own counts"), node("b", "a", 5000, 1024, "own counts"))
+    assert asked(retried).topic is Topic.REPEATS
+    assert [len(calls(read(retried, count_once=answer))) for answer in (True, False)] == [1, 2]
+
+
+def test_a_ledger_beside_the_messages_is_asked_about():
+    message = {"usage": {"model": MODEL, "inputTokens": 100, "outputTokens": 20, "cacheReadInputTokens": 3000}}
+    event = {"model": f"anthropic/{MODEL}", "tokens": {"input": 100, "output": 20}}
+    thread = {"ledger": {"events": [event]}, "messages": [message]}
+    assert asked(thread).topic is Topic.REPEATS
+    assert calls(read(thread, count_once=True)) == [(100, 3000, 0, 0, 20)]
+    assert len(calls(read(thread | {"ledger": {"events": [event | {"model": "gpt-5.4"}]}}))) == 2
+
+
+def test_a_charge_in_cents():
+    assert audited(charged(f"{MODEL},200000,0,0,0,150").replace("cost", "cost_cents")).own_charge.theirs == 1.5
+
+
+def test_the_amount_of_an_invoice_is_no_charge_for_a_call():
+    assert dict(audited("Amount (USD),model,input_tokens,output_tokens\n1299.00,new,1000,100").unpriced) == {"new": 1}
+
+
+def test_a_customers_service_tier_is_not_the_calls():
+    record = {"model": "gpt-5.4", "input_tokens": 1000, "output_tokens": 10, "customer": {"service_tier": "priority"}}
+    assert "“customer.service_tier” is not understood" in asked(record).text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "time,model,Input tokens (Sum),Output tokens (Sum)\n2026-09-01T01:00:00Z,claude-sonnet-4-5,400000,0",
+        "Date,Model,Input (w/ Cache Write),Input (w/o Cache Write),Output Tokens,Requests\n"
+        "2026-09-01T01:02:03Z,claude-sonnet-4-5,0,400000,0,1",
+        '{"model": "claude-sonnet-4-5", "tokenUsage": {"inputTokens": 400000, "totalCents": 120}}',
+    ],
+    ids=["a dashboard's", "Cursor's export", "Cursor's events"],
+)
+def test_sums_do_not_pay_the_price_of_a_long_prompt(text):
+    assert audited(text).billed == approx(0.4 * 3)

@@ -91,9 +91,7 @@ def test_claude_codes_own_statistics():
 
 
 def test_token_counts_beside_a_list_of_messages_are_missing_and_not_nothing():
-    known = {"history": [{"role": "user"}], "stats": {"tokens_sent": 7141, "tokens_received": 243}}
-    assert calls(read(known)) == [(7141, 0, 0, 0, 243)]
-    run = {"history": [{"role": "user"}], "stats": {"tokens_up": 7141, "tokens_down": 243}}
+    run = {"history": [{"role": "user"}], "stats": {"tokens_sent": 7141, "tokens_received": 243}}
     assert read(lines(counts(5, 7)), run).report.is_partial
     assert not read(lines(counts(5, 7)), {"history": [{"role": "user"}], "size": 7141}).report.is_partial
 

@@ -509,6 +509,10 @@ def test_real_agent_logs(reference):
         assert result["cost"]["billed"] == approx(float(row["usd"]), rel=0.0005), row["file"]
 
 
+def test_real_responses_of_many_providers_in_one_file_need_no_answer(reference):
+    assert command("audit", reference / "data" / "responses.jsonl").status == 0
+
+
 def test_real_responses(reference):
     index = pd.read_csv(reference / "data" / "responses_index.csv")
     responses = [json.loads(line) for line in (reference / "data" / "responses.jsonl").read_bytes().splitlines()]

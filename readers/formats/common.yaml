@@ -17,8 +17,8 @@ counters:
 filler: [tokens, token, tok, toks, count, counts, usage, num, number, of, n, sum, details, detail, ephemeral, ttl, llm,
   priority, flex]
 synonyms:
-  input: [in, sent]
-  output: [out, received, completion, candidates, generated, response]
+  input: [in]
+  output: [out, completion, candidates, generated, response]
   read: [reads]
   write: [writes, written, creation, created, create]
   "no": [non]
@@ -29,7 +29,7 @@ synonyms:
 # A number that is not understood stops the bill if its name speaks of tokens or the cache, or has only these words.
 suspicious: [reused, reuse, stored, store, hit, hits, warm, cold, prefix, saved, input, output, prompt, read, write,
   short, long, new, k, m, thousands, millions, cr, cw, kv, prefill]
-not_counters: [cost, costs, price, prices, pricing, usd, dollars, spend, rate, ratio, pct, percent, share, per, max, min,
+not_counters: [cost, costs, price, prices, pricing, usd, dollars, cents, spend, rate, ratio, pct, percent, share, per, max, min,
   minimum, limit, limits, ratelimit, budget, ms, latency, duration, seconds, savings, saving, window, remaining,
   estimate, estimated, headers, discount, threshold, first, chars, characters, bytes, control, ids, ttft, elapsed, took, millis, timestamp]
 not_counters_at_end: [id, key, name, ttl, time, at, type, status, version, hash, retention, age, enabled, index,
@@ -69,7 +69,7 @@ labels:
     number_of_requests, requests_count, calls, call_count, num_calls, n_calls, total_calls, api_calls, invocations,
     api.total_requests, /count]
   cost: [cost, cost_usd, total_cost, total_cost_usd, cost.total, costDetails.total, calculated_total_cost, spend,
-    estimated_cost, estimated_cost_usd, /charge, /charged, /billed]
+    estimated_cost, estimated_cost_usd, llm_cost, cost_cents, total_cents, /charge, /charged, /billed]
   library: [scope.name, instrumentation_scope.name, instrumentation_library.name, otel.scope.name, otel.library.name]
   zone: [timezone, time_zone, tz]
   currency: [currency, currency_code, billing_currency]
@@ -77,7 +77,7 @@ labels:
   searches: [web_search_requests, server_tool_use.web_search_requests, web_search_count]
 # Failing those, a column that is named as a sum of dollars is the own charge. A bare "Price" may be that of a million tokens.
 in_dollars: >-
-  ((total|amount|price|paid|billed|charged?|cost|spend|spent|fee|in)[ _-]?){0,3}[(\[]?(usd|(us)?\$|dollars)[)\]]?|total[ _-]?price
+  ((total|amount|price|paid|billed|charged?|cost|spend|spent|fee|in)[ _-]?){0,3}[(\[（]?(usd|(us)?\$|dollars)[)\]）]?|total[ _-]?price
 # How records of any other format name themselves and their parent.
 tree:
   node: [span_id, run_id, call_id, id]

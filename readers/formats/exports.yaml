@@ -29,6 +29,14 @@
     cache_write: ["Input (w/ Cache Write)"]
   sums: true
   skip_if: {kind: ["errored, not charged", "errored, no charge", "aborted, not charged"]}
+  labels:
+    requests: []  # its column of that name is a unit of billing
+- name: Cursor export
+  input: [tokenUsage.inputTokens]
+  beside: [totalCents]
+  cached: apart
+  omits_zeros: true
+  sums: true
 
 # readers/aws_bill.py turns its lines, one for each kind of token, into these columns.
 - name: AWS Cost and Usage Report

@@ -35,6 +35,7 @@
     parent: [parent_observation_id]
     trace: [trace_id]
     route: [route, trace_name, /name]
+    service_tier: [service_tier, model_parameters.service_tier]
 - name: Langfuse
   input: [usage.input, /inputUsage, /promptTokens, usage.promptTokens]
   when: [parent_observation_id, usage.unit, inputUsage]
@@ -60,6 +61,7 @@
     task: [metadata.thread_id, metadata.session_id, metadata.conversation_id]  # its own session_id is the project
     span: [/id]
     parent: [parent_run_id]
+    service_tier: [service_tier, response_metadata.service_tier, llm_output.service_tier]
     trace: [trace_id]
 - name: LangSmith
   when: *run
