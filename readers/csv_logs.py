@@ -22,7 +22,8 @@ from .table import ROLE, RawTable
 
 _BYTES_AT_ONCE = 8_000_000
 _LONGEST_CELL = 16_000_000
-_TOTAL = r"(?:grand |sub|usage type |service |\d[\d/.-]+ )?totals?:?|sum|average"  # a spreadsheet's subtotal of a day is named for it
+# A spreadsheet names a subtotal for its day, and AWS Cost Explorer a total for what it groups by.
+_TOTAL = r"(?:grand |sub|usage type |service |\d[\d/.-]+ )?totals?:?|sum|average"
 _AMOUNT = re.compile(r"\$?\d*[.,](\d\d?|\d{4,})(e-\d+)?")
 _RULE = r"```.*|:?-{3,}:?|\(\d+ rows?\)|-+\+[-+]*"
 

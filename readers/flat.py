@@ -19,7 +19,7 @@ _ONE_IN_PIECES = ("outputBodyJson", "candidates", "references")  # lists whose i
 _MANY_KEYS = 100
 _MOST_ATTRIBUTE_NAMES = 5000
 _DAY = re.compile(r"20\d\d-\d\d-\d\d")
-_NAMES_COUNTS = re.compile(r"(usage|token)[^.]*$", re.IGNORECASE)
+_NAMES_COUNTS = re.compile("usage|token", re.IGNORECASE)
 _NUMBERED = re.compile(r"\.\d+(\.|$)")
 
 
@@ -76,7 +76,7 @@ def as_record(items: list[Any]) -> dict[str, Any] | None:
 
 
 def _may_embed(key: str) -> bool:
-    return key in _EMBEDDED or bool(_NAMES_COUNTS.search(key))
+    return key in _EMBEDDED or bool(_NAMES_COUNTS.search(key.rpartition(".")[2]))
 
 
 def _embedded(text: str) -> dict[str, Any] | None:
