@@ -15,6 +15,7 @@ _UNITS = {"1ktokens": 1e3, "ktokens": 1e3, "1mtokens": 1e6, "milliontokens": 1e6
 _NO_USE = "credit|refund|tax|fee|negation|discount$"  # line types
 _CAPACITY = "provisioned|reserved|modelunit|tpm"  # usage types
 _MARKETPLACE_UNIT = 1e6
+_LONGEST_BAND = "> 1M"  # above the threshold of every model's price for long prompts
 _MODEL = re.compile(r"[A-Z0-9]+-(.+?)-(cache|input|output)[-_]")
 
 
@@ -48,6 +49,7 @@ def as_tokens(table: RawTable) -> RawTable:
         "time": texts("lineitemusagestartdate"),
         "model": [*map(_model, usage_type, resources, products)],
         "service_tier": usage_type.mask(is_regional, usage_type + " regional"),
+        "context_window": np.where(words.str.contains("longcontext|lctx"), _LONGEST_BAND, ""),
         "cost": texts("lineitemunblendedcost"),
         "currency": texts("lineitemcurrencycode"),
         "account": texts("lineitemusageaccountid"),

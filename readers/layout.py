@@ -296,6 +296,8 @@ def _labels(columns: _Columns, chosen: Format, root: str, counters: set[str]) ->
             for order, each in enumerate(wanted)
             for column, distance in _around(columns, each, root, label in _OWN_ONLY, label in chosen.labels)
             if column not in counters or not parse_name(column).field
+            if label != "service_tier"
+            or not _is_users_tag(column, root)  # it may be a customer's plan, so it is asked about
         ]
         ranked.sort(key=lambda entry: (entry[2] == _FAR, entry[-1].startswith(INHERITED), entry))
         if ranked:
@@ -303,6 +305,11 @@ def _labels(columns: _Columns, chosen: Format, root: str, counters: set[str]) ->
     if "cost" not in labels | chosen.labels and (charges := [*filter(is_in_dollars, columns.names)]):
         labels["cost"] = charges
     return labels
+
+
+def _is_users_tag(column: str, root: str) -> bool:
+    holder = column.rpartition(".")[0]
+    return holder.rpartition(".")[2] in ("metadata", "tags", "labels", "properties") and not root.startswith(holder)
 
 
 def _around(columns: _Columns, wanted: str, root: str, is_own: bool, is_declared: bool) -> list[tuple[str, int]]:

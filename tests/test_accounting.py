@@ -224,6 +224,11 @@ def test_a_line_of_an_aws_bill(usage_type, dollars):
     assert audited(aws(usage_type)).billed == approx(dollars)
 
 
+@pytest.mark.parametrize("usage_type", ["input_tokens_long_context_global", "InputTokenCount_LCtx_Global"])
+def test_an_aws_line_for_long_prompts_pays_their_price(usage_type):
+    assert audited(aws(usage_type).replace("Sonnet 4.6", "Sonnet 4.5")).billed == approx(6)
+
+
 def test_an_aws_credit_is_no_usage():
     line = aws("InputTokenCount_Global").splitlines()
     kinds = ("line_item_line_item_type", "Usage", "DiscountedUsage", "Credit", "EdpDiscount")
@@ -727,9 +732,10 @@ def test_the_amount_of_an_invoice_is_no_charge_for_a_call():
     assert dict(audited("Amount (USD),model,input_tokens,output_tokens\n1299.00,new,1000,100").unpriced) == {"new": 1}
 
 
-def test_a_customers_service_tier_is_not_the_calls():
-    record = {"model": "gpt-5.4", "input_tokens": 1000, "output_tokens": 10, "customer": {"service_tier": "priority"}}
-    assert "“customer.service_tier” is not understood" in asked(record).text
+@pytest.mark.parametrize("holder", ["customer", "metadata"])
+def test_a_customers_service_tier_is_not_the_calls(holder):
+    record = {"model": "gpt-5.4", "input_tokens": 1000, "output_tokens": 10, holder: {"service_tier": "priority"}}
+    assert f"“{holder}.service_tier” is not understood" in asked(record).text
 
 
 @pytest.mark.parametrize(
