@@ -51,13 +51,17 @@ def charge_columns(table: RawTable, layout: ColumnLayout, tokens: Floats) -> dic
     for column in layout.labels.get("currency", [])[:1]:
         if "usd" not in layout.labels.get("cost", [""])[0].lower():
             is_void = ~table.holds({column: ["", "usd", "$", "us$"]})
-    for column in layout.labels.get("cost", [])[:1]:  # a mere amount may be that of an order or an invoice
-        if is_in_dollars(column) and "cost" not in column.lower():
-            is_void |= np.nansum(table.dollars(column, is_strict=False)) > np.nansum(tokens) * _DEAREST_TOKEN
     for column in layout.labels.get("own_key", [])[:1]:
         is_void |= table.holds({column: ["true"]}) | (table.dollars(column, is_strict=False) > 0)
     for label, name in (("cost", "charge"), ("cache_effect", "cache_effect")):
         for column in layout.labels.get(label, [])[:1]:
             dollars = table.dollars(column, is_strict="cache_effect" in layout.labels)
+            is_void |= label == "cost" and _is_for_something_else(column, dollars, tokens)
             columns[name] = np.where(is_void, np.nan, dollars / 100 if column.lower().endswith("cents") else dollars)
     return columns
+
+
+def _is_for_something_else(column: str, dollars: Floats, tokens: Floats) -> bool:
+    """A column such as `Amount (USD)` may hold an order or an invoice. It does if no model is that dear."""
+    is_vague = is_in_dollars(column) and "cost" not in column.lower()
+    return is_vague and bool(np.nansum(dollars) > np.nansum(tokens) * _DEAREST_TOKEN)

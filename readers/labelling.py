@@ -106,6 +106,11 @@ def _ids(table: RawTable, columns: list[str]) -> pd.Series:
     return ids.mask(ids == "", _ids(table, columns[1:])) if columns[1:] and (ids == "").any() else ids
 
 
+def hashed(ids: pd.Series, within: pd.Series | str = "") -> Any:
+    """A number for each id, and 0 for an empty one."""
+    return pd.util.hash_array((within + ids).to_numpy(object), categorize=False) * (ids != "").to_numpy()
+
+
 def are_chunks(table: RawTable) -> Mask:
     """The rows that say that they are a chunk of a stream."""
     types = COMMON.chunk_types
@@ -125,9 +130,7 @@ def id_columns(table: RawTable, layout: ColumnLayout) -> dict[str, Any]:
         trace = _ids(table, layout.labels["trace"]) if "trace" in layout.labels else ""
         for link in {"span", "parent"} & layout.labels.keys():  # a span's id is only unique within its trace
             ids = _ids(table, layout.labels[link])
-            columns[link] = (
-                pd.util.hash_array((trace + ids).to_numpy(object), categorize=False) * (ids != "").to_numpy()
-            )
+            columns[link] = hashed(ids, within=trace)
     return columns
 
 

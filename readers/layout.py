@@ -296,8 +296,7 @@ def _labels(columns: _Columns, chosen: Format, root: str, counters: set[str]) ->
             for order, each in enumerate(wanted)
             for column, distance in _around(columns, each, root, label in _OWN_ONLY, label in chosen.labels)
             if column not in counters or not parse_name(column).field
-            if label != "service_tier"
-            or not _is_users_tag(column, root)  # it may be a customer's plan, so it is asked about
+            if not (label == "service_tier" and _is_users_tag(column, root))
         ]
         ranked.sort(key=lambda entry: (entry[2] == _FAR, entry[-1].startswith(INHERITED), entry))
         if ranked:
@@ -308,6 +307,7 @@ def _labels(columns: _Columns, chosen: Format, root: str, counters: set[str]) ->
 
 
 def _is_users_tag(column: str, root: str) -> bool:
+    """A `service_tier` among a user's own tags may be a customer's plan, so it is left to be asked about."""
     holder = column.rpartition(".")[0]
     return holder.rpartition(".")[2] in ("metadata", "tags", "labels", "properties") and not root.startswith(holder)
 

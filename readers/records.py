@@ -53,6 +53,15 @@ class _Tally(NamedTuple):
     output: float = 0
 
 
+class _Unclaimed(NamedTuple):
+    """A record that holds numbers, but that no format claims."""
+
+    place: int
+    layout: ColumnLayout
+    keys: list[str]
+    numeric_keys: list[str]
+
+
 class Records:
     def __init__(self, collector: Collector, origin: str) -> None:
         self.collector, self.file, self.origin = collector, collector.files[-1], origin
@@ -63,17 +72,17 @@ class Records:
         self.tally, self.last_size = _Tally(), (0.0, 0.0)
         self.open_totals = 0  # the records being read whose own counts may be a total of the calls inside them
         self.tally_before: dict[int, _Tally] = {}  # for each object that comes in pieces
-        self.unclaimed: list[tuple[int, _Shape, list[str], list[str]]] = []  # the last are the keys with numbers
+        self.unclaimed: list[_Unclaimed] = []
 
     def read(self, record: dict[str, Any], place: int) -> None:
         """A `place` of 0 numbers the records instead of their lines."""
         if not self._read(record, place, _NOTHING) and not self.unclaimed:
             self.file.without_usage += 1
-        for at, shape, keys, numeric in self.unclaimed:
+        for at, layout, keys, numeric in self.unclaimed:
             why = f"it holds numbers in {', '.join(numeric[:3])}, but no input count that is understood"
             self.file.cannot_read(where(self.file.name, at), why)
             if not self.file.offer:
-                self.file.offer, used = questions.about_input(self.file.name, keys, numeric), shape.layout.used
+                self.file.offer, used = questions.about_input(self.file.name, keys, numeric), layout.used
                 self.file.column_use["", tuple(keys)] = ColumnUse(used, [key for key in keys if key not in used])
         self.unclaimed.clear()
 
@@ -125,7 +134,7 @@ class Records:
             self.file.without_usage -= inherited is _NOTHING  # the collector counts it
         elif (numeric := _numeric_keys(shape, row)) and (not has_children or _are_tokens_in_and_out(numeric)):
             self.count += not place
-            self.unclaimed.append((place or -self.count, shape, list(row), numeric))
+            self.unclaimed.append(_Unclaimed(place or -self.count, layout, list(row), numeric))
         return bool(layout.input)
 
     def _check_total(self, shape: _Shape, row: FlatRecord, lists: Lists, before: _Tally, place: int) -> None:

@@ -7,6 +7,7 @@ import pandas as pd
 from ..model.audit.log import TOKENS, RecordRole, where
 from ..model.audit.sequence import any_in
 from .formats import COMMON
+from .labelling import hashed
 from .layout import CSV, INHERITED, JSON, ColumnLayout
 from .names import normalized
 from .repeats import if_confirmed
@@ -32,11 +33,7 @@ def tree_columns(table: RawTable, layout: ColumnLayout) -> dict[str, Any]:
     }
     if not links["parent_node"] and table.origin != JSON:  # in JSON, a root may leave the key out
         return {}
-    ids = {link: table.texts(column) for link, column in links.items() if column}
-    return {
-        link: pd.util.hash_array(texts.to_numpy(object), categorize=False) * (texts != "").to_numpy()
-        for link, texts in ids.items()
-    }
+    return {link: hashed(table.texts(column)) for link, column in links.items() if column}
 
 
 def without_rollups(rows: pd.DataFrame, files: dict[str, SourceFile]) -> pd.DataFrame:

@@ -1,7 +1,6 @@
 """A workspace as something to send: a card, Markdown, CSV, or one HTML file whose sliders work."""
 
 import math
-from concurrent.futures import ThreadPoolExecutor
 
 from ..model import Catalog, InputError, Scenario
 from ..model.analysis.effort import affordable, effort
@@ -37,7 +36,10 @@ def render(workspace: Workspace, catalog: Catalog, address: str, suffix: str) ->
 
 def _with_sliders(document: Document, workspace: Workspace, catalog: Catalog, address: str, one_effort: float) -> str:
     """`one_effort` is that of one estimate. A slow scenario gets fewer stops, and a very slow one fewer sliders too."""
-    from .render import html, html_file  # slow to load, and text does without them
+    # Slow to load, and text does without them.
+    from concurrent.futures import ThreadPoolExecutor
+
+    from .render import html, html_file
 
     most_stops = affordable(_MILLISECONDS_FOR_A_SLIDER, _ESTIMATES_AT_A_STOP * one_effort, _MOST_STOPS, _FEWEST_STOPS)
     is_very_slow = one_effort > _MOST_EFFORT_TO_ADVISE

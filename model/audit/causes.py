@@ -27,6 +27,7 @@ class Cause(IntEnum):
 
 
 def with_causes(calls: pd.DataFrame, prices: PriceList) -> pd.DataFrame:
+    calls = calls.assign(is_too_short=~calls.caches & (prompt_tokens(calls) < prices.length_rule(calls).minimum))
     leader, may_be_unmarked = _race_leaders(calls), _may_be_unmarked(calls, prices)
     cause = _causes(calls, prices, _starts_with(calls, leader), may_be_unmarked)
 
@@ -86,10 +87,10 @@ def _causes(calls: pd.DataFrame, prices: PriceList, races: pd.Series, may_be_unm
     """The first rule that applies."""
     prefix = calls.prefix.cat.codes
     is_same_text = calls.is_same_text | (calls.growth == 0)
-    is_short = ~calls.caches & (prompt_tokens(calls) < prices.length_rule(calls).minimum)
-    may_have_written = calls.is_itemised & ~calls.counts_writes & ~may_be_unmarked  # and so be longer than it seems
+    # A log without a count of writes may leave out most of a prompt, which then only seems too short.
+    may_have_written = calls.is_itemised & ~calls.counts_writes & ~may_be_unmarked
     rules = [
-        (is_short & calls.counts_reads & ~may_have_written, Cause.UNDER_MINIMUM),
+        (calls.is_too_short & calls.counts_reads & ~may_have_written, Cause.UNDER_MINIMUM),
         (may_be_unmarked & calls.counts_reads & calls.counts_writes, Cause.NEVER_MARKED),
         (~calls.caches | ~calls.counts_reads, Cause.UNKNOWN),
         (calls.missed == 0, Cause.FIRST_WRITE),

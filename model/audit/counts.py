@@ -1,5 +1,6 @@
 """What a log holds, and which counters it lacks."""
 
+from operator import sub
 from typing import NamedTuple
 
 import pandas as pd
@@ -45,15 +46,22 @@ class Unrecorded(NamedTuple):
 
 
 def own_tokens(records: pd.DataFrame) -> TokenTotals:
-    """Without those of advisor steps."""
-    advisor_tokens = records.loc[records.role == RecordRole.ADVISOR, TOKENS].sum()
-    return TokenTotals(*(int(records[kind].sum() - advisor_tokens[kind]) for kind in TOKENS))
+    """The tokens of the user's own calls. Those of advisor steps are counted apart."""
+    return TokenTotals(*map(sub, _tokens(records), _advisor_tokens(records)))
+
+
+def _advisor_tokens(records: pd.DataFrame) -> TokenTotals:
+    return _tokens(records.loc[records.role == RecordRole.ADVISOR, TOKENS])
+
+
+def _tokens(records: pd.DataFrame) -> TokenTotals:
+    return TokenTotals(*(int(records[kind].sum()) for kind in TOKENS))
 
 
 def counts_of(records: pd.DataFrame) -> LogCounts:
     is_call, is_advisor = records.role == RecordRole.CALL, records.role == RecordRole.ADVISOR
     hashed = records.prefix[is_call & (records.prefix != "")]
-    advisor_tokens, tokens = records.loc[is_advisor, TOKENS].sum(), own_tokens(records)
+    tokens = own_tokens(records)
     is_counted = records.counts_reads & ~is_advisor
     counted_prompts = float(prompt_tokens(records)[is_counted].sum())
     return LogCounts(
@@ -62,7 +70,7 @@ def counts_of(records: pd.DataFrame) -> LogCounts:
         gateway_hits=int((records.role == RecordRole.GATEWAY_HIT).sum()),
         searches=int(records.searches.sum()),
         tokens=tokens,
-        advisor_tokens=TokenTotals(*map(int, advisor_tokens)),
+        advisor_tokens=_advisor_tokens(records),
         read_share=tokens.read / max(1, counted_prompts) if is_counted.any() else None,
         hit_rate=hit_rate(records),
         hashes=hashed.nunique(),

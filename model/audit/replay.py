@@ -74,8 +74,7 @@ def replays(calls: pd.DataFrame, prices: PriceList, group: pd.Series) -> list[Re
         for slot, ttl in logged_ttls(model).items():
             if not ttl.best_effort:
                 offers.setdefault((ttl.lifetime, ttl.name, slot, ttl.renews), (ttl, []))[1].append(number)
-    is_too_short = ~calls.caches & (prompt_tokens(calls) < prices.length_rule(calls).minimum)
-    can_replay = calls.time.notna() & ((calls.caches & calls.counts_reads) | calls.may_be_unmarked | is_too_short)
+    can_replay = calls.time.notna() & ((calls.caches & calls.counts_reads) | calls.may_be_unmarked | calls.is_too_short)
     if not (offers and can_replay.any()):
         return []
     needed = calls[_NEEDED].assign(group=group, idle=idle_after(calls, group))

@@ -15,7 +15,6 @@ from .. import sliders
 from .state import Edit, Event, PageState
 
 _TYPICAL_HIT_RATE = 0.9
-_FILLED_IN = "filled_in_hit_rate"
 _SAME_BILL = 1e-4  # as a share of it
 _BARE_NUMBER = re.compile(r"\d+\.?\d*|\.\d+")
 
@@ -53,15 +52,15 @@ def slide(state: PageState, event: Event) -> PageState:
 
 def choose_hit_source(state: PageState, event: Event) -> PageState:
     """A rate that the user gave comes back. One that was only filled in is worked out anew."""
-    scenario, values = state.scenario, state.set_aside.values
+    scenario, aside = state.scenario, state.set_aside
     if scenario.is_set("hit_rate") == (event.value == "set"):
         return state
     if event.value == "set":
-        scenario = scenario.replace(hit_rate=values.get("hit_rate") or _hit_rate_that_keeps_the_bill(state))
-        filled_in = {} if "hit_rate" in values else {_FILLED_IN: scenario.as_text()["hit_rate"]}
-        return state.setting_aside(values=filled_in).with_scenario(scenario)
+        scenario = scenario.replace(hit_rate=aside.hit_rate or _hit_rate_that_keeps_the_bill(state))
+        filled_in = "" if aside.hit_rate else scenario.as_text()["hit_rate"]
+        return state.setting_aside(hit_rate="", filled_in_hit_rate=filled_in).with_scenario(scenario)
     rate = scenario.as_text()["hit_rate"]
-    state = state.setting_aside(values={} if rate == values.get(_FILLED_IN) else {"hit_rate": rate})
+    state = state.setting_aside(hit_rate="" if rate == aside.filled_in_hit_rate else rate, filled_in_hit_rate="")
     state = state.remembering(refused={key: entry for key, entry in state.memory.refused.items() if key != "hit_rate"})
     return state.with_scenario(scenario.replace(hit_rate=None))
 

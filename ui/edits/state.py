@@ -60,7 +60,8 @@ class SetAside(Struct, frozen=True):
 
     models: Visits = Visits()
     ttls: Visits = Visits()
-    values: dict[str, str] = {}  # the hit rate that was set before Forecast, or the one that Set filled in
+    hit_rate: str = ""  # that the user had given before choosing Forecast
+    filled_in_hit_rate: str = ""  # that choosing Set put in the box
     opened: frozenset[str] = frozenset()  # additions that stay on show, though all their inputs are at their defaults
 
 

@@ -121,7 +121,8 @@ async function askUntilAnswered(query, isWanted, signal) {
 }
 
 function keep(entry) {
-  const {event, reply: {page, link, memory, texts: filled}} = kept = entry;
+  kept = entry;
+  const {event, reply: {page, link, memory, texts: filled}} = entry;
   const isNewEntry = event.action !== "arrive" && (page !== place.page || link !== place.link);
   place = {page, link, memory};
   address.write(place, isNewEntry);
