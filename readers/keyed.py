@@ -61,7 +61,8 @@ def _without_copies(lists: list[list[Record]], totals: set[float], file: SourceF
 
 
 def _entries(holder: Record, path: tuple[str, ...]) -> Iterator[_Entry]:
-    """An object that stands among the keyed ones, and is like them, is their total or one of them."""
+    """Every object in a summary. Beside `gpt-5` and `gpt-4o`, one with the same fields under another key, such as
+    `all`, is left out if it is their total, and otherwise joins their list."""
     yield _Entry(path[:-1], {key: value for key, value in holder.items() if type(value) is not dict}, is_keyed=False)
     objects = {key: value for key, value in holder.items() if type(value) is dict and key not in COMMON.content}
     keyed = [key for key in objects if key.isdigit() or day_in(key) or _MODEL.fullmatch(key[:200])]

@@ -56,9 +56,9 @@ class ColumnLayout(NamedTuple):
     added: frozenset[str]  # the user named these, so those with one meaning add up
     modalities: dict[str, list[str]]  # for input and output, counters such as `input_text`
     steps: dict[str, dict[str, str]]  # for a step that is billed with the call, the column of each field
-    running_output: list[str]  # running totals of it, beside the record's own counts
+    running_output: list[str]  # columns with a running total of output, beside the record's own counts
     reasoning_is_extra: bool
-    surplus_is_output: bool  # what its total has beyond the other counts
+    surplus_is_output: bool  # tokens that are in the total and in no other column are billed as output
     labels: dict[str, list[str]]
     conditions: dict[str, Condition]  # with the table's own column names
     mapped: list[str]  # the names given with --map that it has

@@ -215,7 +215,7 @@ def _number(value: Any) -> float:
 
 
 def _is_count(key: str, value: Any) -> bool:
-    """A small number is one only under a name that leaves no doubt."""
+    """Whether a value may count tokens. One under 10 does only under a clear name, such as `output_tokens`."""
     name = parse_name(key)
     fewest = 1 if name.field in (*CACHE, OUTPUT) and not name.is_lone_word else _FEWEST_TOKENS
     return fewest <= (number := _number(value)) < _MOST_TOKENS and number % 1 == 0
@@ -231,7 +231,7 @@ def _numeric_keys(shape: _Shape, row: FlatRecord) -> list[str]:
 
 
 def _are_tokens_in_and_out(keys: list[str]) -> bool:
-    """Beside a list, other numbers are its size, its page or the like."""
+    """A record with a list often has numbers such as `size` or `page`. Two that are named for tokens are usage."""
     return sum("token" in key.lower() for key in keys) > 1
 
 

@@ -20,7 +20,7 @@ _NO_NODE = 0
 
 
 def tree_columns(table: RawTable, layout: ColumnLayout) -> dict[str, Any]:
-    """Hashes of each row's own id and its parent's. Counts under a model's name take those of the record around them."""
+    """Each row's own id and its parent's, hashed. A row that has no ids takes those of the record that holds it."""
     if "span" in layout.labels or table.origin not in (CSV, JSON):
         return {}
     by_name = {

@@ -36,7 +36,7 @@ _WHILE_READING: dict[str, tuple[str, Any]] = {
     "trace": ("category", ""),
     "span": ("uint64", 0),
     "parent": ("uint64", 0),
-    "node": ("uint64", 0),  # likewise, for records that are not known to be spans
+    "node": ("uint64", 0),  # this and the next link records that are not known to be spans into a tree
     "parent_node": ("uint64", 0),
 }
 _DEFAULTS = COLUMNS | _WHILE_READING

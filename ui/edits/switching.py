@@ -151,7 +151,7 @@ def _arriving(state: PageState, moved: Workspace, about_the_row: str = "") -> Pa
     after = keys_of(moved)
 
     is_untouched = earlier and before == state.set_aside.models.on_arrival  # so nothing of the user's is left behind
-    if "ttl" not in after:  # a TTL that was named, and is the default here, has not changed
+    if "ttl" not in after:  # to name the default TTL, or not to, is no change worth a notice
         before, keys = (_without(each, "ttl", model.ttl(None).name) for each in (before, keys))
     platform = old.provider if old and old.platform and not earlier and not model.platform else ""
     if platform and old and catalog.direct(old) is model:  # leaving it was the point

@@ -52,7 +52,7 @@ def ask(questions: Sequence[FileQuestion], uploads: Uploads) -> None:
 
 
 def lacking(upload: Upload) -> list[str]:
-    """What a table was read without, though an unused column may hold it. The user may do without all but a model."""
+    """What a table was read without, though an unused column may hold it. After a review, only a model is asked for."""
     use = _column_use(upload)
     if not (upload.file.is_table and use.ignored):
         return []

@@ -40,7 +40,7 @@ class Upload:
 
 @dataclass
 class Uploads:
-    """An answer belongs to the uploads that it was given for. Only what columns mean holds for a later one too."""
+    """An answer belongs to the uploads that it was given for. A later table with the same columns keeps their meanings."""
 
     by_name: dict[str, Upload] = field(default_factory=dict)
     version: int = 0  # rises with every change
