@@ -12,7 +12,7 @@ from cachecost.model.audit.groups import GroupRanking, as_workloads
 from cachecost.model.scenario.workloads import Workloads
 from cachecost.ui import sources
 from cachecost.ui.document import Document, Note, Verdict
-from cachecost.ui.views import audit_forecast, audit_text
+from cachecost.ui.views import audit_facts, audit_forecast, audit_text
 from cachecost.ui.web import navigation, show, toolbar, usage_groups, usage_input, usage_questions, usage_reload
 from cachecost.ui.web.usage_sources import SAMPLE
 from cachecost.ui.workspace import Workspace
@@ -139,6 +139,9 @@ def draw_audit(audit: Audit) -> None:
     slots = {audit_text.ACTIONS: actions, audit_text.READING: reading}
     if groups:
         slots[audit_text.GROUPS] = partial(usage_groups.table, groups)
+    if audit.prices.models:
+        with st.container(key="phone_only"):
+            show.note(audit_facts.models_and_dates(audit))
     show.document(document(on_page=True), slots)
 
 

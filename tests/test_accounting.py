@@ -750,3 +750,9 @@ def test_a_customers_service_tier_is_not_the_calls(holder):
 )
 def test_sums_do_not_pay_the_price_of_a_long_prompt(text):
     assert audited(text).billed == approx(0.4 * 3)
+
+
+def test_the_dates_of_the_prices_are_stated():
+    result = audited(f"time,model,input_tokens\n2026-12-14T01:02:03Z,{MODEL},9\n2026-12-16T01:02:03Z,{MODEL},9")
+    assert "own date (from 2026-12-14 to 2026-12-16)" in dict(audit_facts.priced_as(result))["Prices"]
+    assert audit_facts.models_and_dates(result) == "Claude Opus 5 · priced from 2026-12-14 to 2026-12-16"

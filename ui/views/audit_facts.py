@@ -116,9 +116,8 @@ def _log(audit: Audit) -> str:
     ]
     text = " and ".join(counted(*kind) for kind in kinds if kind[0]) or "No calls"
     text += f" ({', '.join(report.formats)})"
-    if times := audit.times:
-        first, last = map(day_of, times)
-        text += f", on {first}" if first == last else f", from {first} to {last}"
+    if audit.times:
+        text += f", {_logged_days(audit)}"
     if report.repeats:
         text += f"; {counted(report.repeats, 'repeat')} counted once"
     if report.without_usage:
@@ -126,11 +125,22 @@ def _log(audit: Audit) -> str:
     return text
 
 
+def _logged_days(audit: Audit) -> str:
+    first, last = map(day_of, audit.times or ())
+    return f"on {first}" if first == last else f"from {first} to {last}"
+
+
+def models_and_dates(audit: Audit) -> str:
+    """One line for a phone, where `priced_as` is a screen or two down."""
+    days = _logged_days(audit) if audit.times else f"on {audit.terms.undated}"
+    return f"{_listed([model.name for model in audit.prices.models], 3)} · priced {days}"
+
+
 def _prices(audit: Audit) -> str:
     terms, models = audit.terms, audit.prices.models
     kind = "Catalog" if terms.regional or terms.discount else "List"
     text = "Your catalog's" if any(model.is_repriced for model in models) else kind
-    text += " prices of each call's own date"
+    text += f" prices of each call's own date{f' ({_logged_days(audit)})' if audit.times else ''}"
     if audit.undated:
         text += f" ({amount(audit.undated)} without a date, at those of {terms.undated})"
     if terms.regional:
